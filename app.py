@@ -3,7 +3,7 @@
 import streamlit as st
 
 if __name__ == "__main__":  # Streamlit runs this file for each click
-    from tongue.ui.shell import PAGES
+    from tongue.ui.shared.shell import PAGES
 
     st.navigation([st.Page(path, title=page.title) for path, page in PAGES.items()], position="hidden").run()
 else:  # and `streamlit run` imports it once, for the server

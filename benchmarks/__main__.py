@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from benchmarks.data import DATA
-from tongue.options import PRESETS
+from tongue.core.options import PRESETS
 
 app = typer.Typer(help=__doc__, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 

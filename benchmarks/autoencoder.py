@@ -8,15 +8,15 @@ import numpy as np
 import torch
 
 from benchmarks.data import DATA, SAME_WORDS
+from tongue.core.options import Setup, Training
+from tongue.core.signals import Contours, silently
 from tongue.io.files import open_recording
-from tongue.options import Setup, Training
-from tongue.scan import see_all, view_of
-from tongue.signals import Contours, silently
 from tongue.tracking.autoencoder import HEIGHT, WIDTH, AutoencoderTracker, examples, labelled
-from tongue.tracking.belief import Autoencoder
 from tongue.tracking.edges import EdgeTracker
 from tongue.tracking.msd import distance_to, msd
-from tongue.training.labels import Labelled, read_labelled
+from tongue.tracking.rbm import Autoencoder
+from tongue.tracking.scan import observe_all, view_of
+from tongue.training.keypoints.labels import Labelled, read_labelled
 
 NEIGHBOURS = 3
 """Frames on each side of a hand-labelled one that are left out of training."""
@@ -49,7 +49,7 @@ def speaker(stem: str) -> Speaker:
     glimpses = recording.pictures.glimpse()
     view = view_of(recording, glimpses, Setup())
     edges = EdgeTracker(view, glimpses)
-    times, seen, _, _ = see_all(recording, view, AutoencoderTracker(edges, Training()))
+    times, seen, _, _ = observe_all(recording, view, AutoencoderTracker(edges, Training()))
     held_out = abs(np.arange(len(times))[:, None] - list(hand)).min(axis=1) <= NEIGHBOURS
     return Speaker(hand, edges, edges.trace(times, seen, silently), examples(seen), held_out)
 

@@ -7,15 +7,15 @@ import cv2
 import numpy as np
 
 from benchmarks.data import DATA, SAME_WORDS
-from tongue.comparison.compare import compare
-from tongue.comparison.results import Comparison
+from tongue.core.reading import Reading
+from tongue.core.signals import nearest
+from tongue.feedback.compare import compare
+from tongue.feedback.results import Comparison
 from tongue.io.files import open_recording
 from tongue.io.recording import Recording, indexed
 from tongue.io.textgrid import read_words
 from tongue.pipeline import reading_of
-from tongue.reading import Reading
-from tongue.scan import scan
-from tongue.signals import nearest
+from tongue.tracking.scan import scan
 
 
 def _warp(degrees: float, zoom: float) -> Callable[[np.ndarray], np.ndarray]:

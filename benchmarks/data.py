@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
+from tongue.core.reading import Reading
+from tongue.core.signals import Contours, Frame, Word
 from tongue.io.contours import read_contours
 from tongue.io.recording import Pictures
-from tongue.reading import Reading
-from tongue.signals import Contours, Frame, Word
 
 DATA = Path(os.environ.get("TONGUE_TEST_DATA") or Path(__file__).resolve().parents[2] / "shared" / "data")
 SAME_WORDS = ("05TD1M001", "Ultrax_TD_002", "Ultrax_TD_004")

@@ -9,20 +9,20 @@ import cv2
 import numpy as np
 
 from benchmarks.data import DATA, SAME_WORDS
+from tongue.core.paths import DEMO
+from tongue.core.signals import Frame
+from tongue.io.audio import AUDIO_RATE, read_audio, wav_bytes
 from tongue.io.files import open_recording
 from tongue.io.movie import write_movie
-from tongue.io.sound import SOUND_RATE, read_sound, wav_bytes
-from tongue.paths import DEMO
-from tongue.signals import Frame
 from tongue.store.database import Store
 
 
 def _speech(speaker: int, seconds: int) -> np.ndarray:
     """The passage, once a minute."""
-    samples = read_sound(sorted(DEMO.glob("*/*.mp4"))[-1 - speaker], SOUND_RATE)
+    samples = read_audio(sorted(DEMO.glob("*/*.mp4"))[-1 - speaker], AUDIO_RATE)
     assert samples is not None
-    minute = np.pad(samples, (0, 60 * SOUND_RATE - len(samples)))
-    return np.resize(minute, seconds * SOUND_RATE) + np.random.default_rng(0).normal(0, 0.002, seconds * SOUND_RATE)
+    minute = np.pad(samples, (0, 60 * AUDIO_RATE - len(samples)))
+    return np.resize(minute, seconds * AUDIO_RATE) + np.random.default_rng(0).normal(0, 0.002, seconds * AUDIO_RATE)
 
 
 def video(path: Path, speaker: int = 3, seconds: int = 60, size: tuple[int, int] = (720, 480), rate: int = 30) -> Path:
@@ -43,7 +43,7 @@ def raw_export(path: Path) -> Path:
         source = open_recording(DATA / "aaa" / "File156.ult")
         path.write_bytes(source.path.read_bytes() * round(60 / (source.duration - 0.6)))
         shutil.copy(DATA / "aaa" / "File156US.txt", path.with_suffix(".param"))
-        path.with_suffix(".wav").write_bytes(wav_bytes(_speech(3, 60), SOUND_RATE))
+        path.with_suffix(".wav").write_bytes(wav_bytes(_speech(3, 60), AUDIO_RATE))
     return path
 
 

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from tongue.comparison.compare import compare
-from tongue.comparison.results import Comparison
+from tongue.core.reading import Reading
+from tongue.core.signals import Contours, Word
 from tongue.demo.articulation import TARGETS, Anatomy, tongue_shapes
 from tongue.demo.scanner import to_screen
-from tongue.reading import Reading
-from tongue.signals import Contours, Word
-from tongue.words.passage import WOLF, parse
-from tongue.words.phones import place, pronounce
+from tongue.feedback.compare import compare
+from tongue.feedback.results import Comparison
+from tongue.speech.passage import WOLF, parse
+from tongue.speech.phones import place, pronounce
 
 RETROFLEX = np.array([6.0, -3, -7, 0, 10])
 CHANGES = [

@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -18,18 +19,17 @@ from skimage.feature import hog
 
 from benchmarks import inputs
 from benchmarks.browser import choose, chromium, new_page, served, settled
-from tongue.comparison.results import FEATURES
-from tongue.comparison.study import stream_table
-from tongue.comparison.trajectories import expand
-from tongue.cores import on_all_cores
-from tongue.features.mutis import fan_of, mutis
+from tongue.core.options import Setup
+from tongue.core.paths import DEMO
+from tongue.core.threads import on_all_cores
 from tongue.io.files import open_recording
-from tongue.options import Setup
-from tongue.paths import DEMO
 from tongue.pipeline import read, read_together
-from tongue.scan import view_of
+from tongue.speech.wav2vec2 import fetch
 from tongue.store.opening import open_store
-from tongue.words.listener import fetch
+from tongue.tracking.scan import view_of
+from tongue.trajectories.mutis import fan_of, mutis
+from tongue.trajectories.results import FEATURES
+from tongue.trajectories.tables import stream_table
 
 Row = tuple[str, str, str, str]
 """The work, its time, its target and its baseline."""
@@ -131,8 +131,7 @@ def commands(files: Path, scratch: Path) -> Iterator[Row]:
     )
     readings = read_together(sorted(DEMO.glob("*/*.mp4"))[2:5])
     for features in FEATURES:
-        expand.cache_clear()
-        taken = seconds(partial(stream_table, readings, features))
+        taken = seconds(partial(stream_table, [replace(reading) for reading in readings], features))
         yield f"Table 2 on the demo, {features}", f"{taken:.1f} s", "3 s", ""
     yield "`tongue --help`", f"{seconds(partial(run, '--help'), 5):.2f} s", "0.5 s", ""
 

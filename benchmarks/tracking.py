@@ -12,13 +12,13 @@ import cv2
 import numpy as np
 
 from benchmarks.data import DATA, altered
+from tongue.core.signals import TONGUE_POINTS
 from tongue.io.files import open_recording
 from tongue.io.movie import BLUE, draw
 from tongue.io.recording import Recording
-from tongue.scan import Scan, scan
-from tongue.signals import TONGUE_POINTS
 from tongue.tracking.msd import distance_to, msd, spline
-from tongue.training.labels import Labelled, read_labelled
+from tongue.tracking.scan import Scan, scan
+from tongue.training.keypoints.labels import Labelled, read_labelled
 
 Row = dict[str, object]
 _BORDER = 90

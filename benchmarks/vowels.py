@@ -7,9 +7,9 @@ import numpy as np
 from scipy.stats import mannwhitneyu
 
 from benchmarks.data import P_WORDS, vowel_reading, vowel_tokens
-from tongue.comparison.compare import compare, recompare
-from tongue.comparison.results import STREAMS, Method
-from tongue.reading import Reading
+from tongue.core.reading import Reading
+from tongue.feedback.compare import compare, recompare
+from tongue.trajectories.results import STREAMS, Method
 
 TUNING = ("it01", "it02", "it03", "it04", "it05", "it09")
 REPORTED = ("it11", "it12", "it13", "it14")

@@ -6,15 +6,15 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.data import DATA, SAME_WORDS
-from tongue.io.sound import read_sound
+from tongue.io.audio import read_audio
 from tongue.io.textgrid import read_words
-from tongue.words.align import align
-from tongue.words.listener import RATE
-from tongue.words.passage import parse
+from tongue.speech.align import align
+from tongue.speech.passage import parse
+from tongue.speech.wav2vec2 import RATE
 
 
 def _samples(path: Path) -> np.ndarray:
-    samples = read_sound(path, RATE)
+    samples = read_audio(path, RATE)
     assert samples is not None
     return samples
 

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from tongue.store.preferences import texts
-from tongue.ui.parts import text
-from tongue.ui.shell import page
+from tongue.ui.shared.parts import text
+from tongue.ui.shared.shell import page
 
 GUIDE = """
 1. Set the scanner to a depth of about 8 cm and 30 frames a second or more. Record its screen and a microphone.

@@ -3,14 +3,14 @@
 import streamlit as st
 
 from tongue.demo.loading import demo_job, remove_demo
-from tongue.jobs import queue
+from tongue.school.jobs import queue
 from tongue.store import reports
 from tongue.store.recordings import recordings
 from tongue.store.speakers import speakers
-from tongue.ui.figures import heat_map
-from tongue.ui.parts import chart, confirmed, done, notice, text
-from tongue.ui.shell import chosen, link, page
-from tongue.ui.work import show_jobs
+from tongue.ui.home.heat_map import heat_map
+from tongue.ui.shared.parts import chart, confirmed, done, notice, text
+from tongue.ui.shared.shell import chosen, link, page
+from tongue.ui.shared.work import show_jobs
 
 AT_A_GLANCE = 30
 

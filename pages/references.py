@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from tongue.ui.library import sets_section, texts_section
-from tongue.ui.parts import reporting
-from tongue.ui.shell import page
+from tongue.ui.references.library import sets_section, texts_section
+from tongue.ui.shared.parts import reporting
+from tongue.ui.shared.shell import page
 
 with page("references") as (store, _):
     left, right = st.columns(2, gap="large")

@@ -4,15 +4,15 @@ import streamlit as st
 
 from tongue.store import reports
 from tongue.store.comparisons import load_lesson
-from tongue.ui import research
-from tongue.ui.parts import notice
-from tongue.ui.shell import chosen, link, page
+from tongue.ui.research import browse
+from tongue.ui.shared.parts import notice
+from tongue.ui.shared.shell import chosen, link, page
 
 SHOWN = 200
 KINDS: tuple[reports.Kind, ...] = ("comparisons", "words", "peaks")
 
 with page("research") as (store, viewer):
-    filters = research.filters(store, viewer)
+    filters = browse.filters(store, viewer)
     found = reports.results(store, "comparisons", filters, named=viewer.sees_names, limit=SHOWN)
     if found.empty:
         notice(
@@ -36,8 +36,8 @@ with page("research") as (store, viewer):
     )
     if len(table) == SHOWN:
         st.caption(f"The newest {SHOWN} rows are shown. An export has them all.")
-    research.offer(kind.capitalize(), lambda: reports.results(store, kind, filters, named=viewer.sees_names))
+    browse.offer(kind.capitalize(), lambda: reports.results(store, kind, filters, named=viewer.sees_names))
 
     st.divider()
-    number = chosen("Comparison", research.labels(found), "comparison")
-    research.Exhibits(store, viewer, load_lesson(store, number)).show()
+    number = chosen("Comparison", browse.labels(found), "comparison")
+    browse.Exhibits(store, viewer, load_lesson(store, number)).show()

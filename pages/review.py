@@ -3,11 +3,12 @@
 import streamlit as st
 
 from tongue.store.recordings import recordings
-from tongue.ui import housekeeping, review
-from tongue.ui.comparing import chosen_lesson
-from tongue.ui.parts import notice
-from tongue.ui.shell import chosen, link, page
-from tongue.ui.work import show_jobs
+from tongue.ui.review import housekeeping
+from tongue.ui.review.comparing import chosen_lesson
+from tongue.ui.review.lesson import show_alone, show_lesson
+from tongue.ui.shared.parts import notice
+from tongue.ui.shared.shell import chosen, link, page
+from tongue.ui.shared.work import show_jobs
 
 with page("review") as (store, _):
     show_jobs(store, results=False)
@@ -25,9 +26,9 @@ with page("review") as (store, _):
         if lesson:
             with right, st.container(horizontal=True):
                 housekeeping.release(store, lesson)
-            review.show_lesson(store, lesson)
+            show_lesson(store, lesson)
         else:
             notice("info", "To compare this, Tongue needs other native speakers’ recordings of the same text.")
             link("pages/upload.py", "Upload native speakers")
-            review.show_alone(store, learner)
+            show_alone(store, learner)
         housekeeping.more(store, learner, lesson)

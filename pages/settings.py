@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from tongue.ui.parts import reporting
-from tongue.ui.school import backup_section, people_section, sign_in_section
-from tongue.ui.shell import page
+from tongue.ui.settings.sections import backup_section, people_section, sign_in_section
+from tongue.ui.shared.parts import reporting
+from tongue.ui.shared.shell import page
 
 with page("settings") as (store, viewer):
     first, second, third = st.columns(3, gap="large")

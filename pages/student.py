@@ -6,11 +6,11 @@ from tongue.store import reports
 from tongue.store.comparisons import load_lesson
 from tongue.store.recordings import recordings
 from tongue.store.speakers import speakers
-from tongue.ui import wording
-from tongue.ui.figures import progress_chart
-from tongue.ui.parts import chart, notice, text
-from tongue.ui.practice import practise
-from tongue.ui.shell import chosen, link, page
+from tongue.ui.shared import wording
+from tongue.ui.shared.parts import chart, notice, text
+from tongue.ui.shared.shell import chosen, link, page
+from tongue.ui.student.lesson import practise
+from tongue.ui.student.progress import progress_chart
 
 with page("student") as (store, viewer), st.container(horizontal_alignment="center"), st.container(width=860):
     students = {number: person for number, person in speakers(store).items() if person.role == "learner"}

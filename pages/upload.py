@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from tongue.ui.parts import reporting
-from tongue.ui.shell import page
-from tongue.ui.uploads import class_form, recordings_form
-from tongue.ui.work import show_jobs
+from tongue.ui.shared.parts import reporting
+from tongue.ui.shared.shell import page
+from tongue.ui.shared.work import show_jobs
+from tongue.ui.upload.forms import class_form, recordings_form
 
 with page("upload") as (store, viewer):
     show_jobs(store)

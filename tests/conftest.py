@@ -4,7 +4,7 @@ import pytest
 from hypothesis import settings
 
 from tests import made
-from tongue.lessons import catch_up
+from tongue.school.lessons import catch_up
 from tongue.store.opening import open_store
 
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
@@ -49,8 +49,8 @@ def school(first_school, home):
 
 @pytest.fixture(scope="session")
 def speech_model():
-    from tongue.errors import TongueError
-    from tongue.words.listener import fetch
+    from tongue.core.errors import TongueError
+    from tongue.speech.wav2vec2 import fetch
 
     try:
         return fetch()

@@ -12,12 +12,12 @@ from benchmarks.data import DATA
 from benchmarks.simulated import anatomy, reader, timed
 from tongue.demo import scanner
 from tongue.demo.articulation import TARGETS, tongue_shapes
-from tongue.intake import Addition, add
+from tongue.io.audio import AUDIO_RATE
 from tongue.io.export import as_csv
 from tongue.io.movie import write_movie
 from tongue.io.roster import Person
-from tongue.io.sound import SOUND_RATE
 from tongue.io.textgrid import write_words
+from tongue.school.intake import Addition, add
 from tongue.store.recordings import recording
 
 TEXT = "see talk shoe rain call thick two go"
@@ -40,7 +40,7 @@ def pictures(seed, changed=None, text=TEXT, rate=30):
 def video(path, seed, changed=None, *, grid=True, sound=True, text=TEXT):
     frames, _, words = pictures(seed, changed, text)
     path.parent.mkdir(parents=True, exist_ok=True)
-    tone = 0.3 * np.sin(np.arange(len(frames) * SOUND_RATE // 30) * 0.1)
+    tone = 0.3 * np.sin(np.arange(len(frames) * AUDIO_RATE // 30) * 0.1)
     write_movie(path, frames, tone if sound else None)
     if grid:
         write_words(path.with_suffix(".TextGrid"), words, frames[-1].time)

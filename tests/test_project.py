@@ -16,8 +16,8 @@ from tongue.cli import app
 
 ROOT = Path(__file__).parents[1]
 MANUAL = "\n".join(path.read_text("utf-8") for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))])
-LAYERS = """errors paths cores runtime options signals io tracking features film words reading comparison scan pipeline
-store lessons intake jobs signin training demo ui cli __main__""".split()
+LAYERS = """core io tracking speech articulation trajectories feedback pipeline store school training demo ui cli
+__main__""".split()
 
 
 def examples(language):

@@ -3,17 +3,17 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from tongue.errors import TongueError
-from tongue.options import Options, Setup, Training
+from tongue.core.errors import TongueError
+from tongue.core.options import Options, Setup, Training
 
 if TYPE_CHECKING:
-    from tongue.comparison.compare import compare
-    from tongue.comparison.results import Method
+    from tongue.feedback.compare import compare
     from tongue.pipeline import read
+    from tongue.trajectories.results import Method
 
 __all__ = ["Method", "Options", "Setup", "TongueError", "Training", "compare", "read"]
 
-_HEAVY = {"read": "pipeline", "compare": "comparison.compare", "Method": "comparison.results"}
+_HEAVY = {"read": "pipeline", "compare": "feedback.compare", "Method": "trajectories.results"}
 
 
 def __getattr__(name: str) -> object:

@@ -1,20 +1,21 @@
-"""From a file to a `Reading`: track the tongue, then find the words. `tongue.comparison.compare` goes on from there."""
+"""From a file to a `Reading`: track the tongue, then find the words. `tongue.feedback.compare` goes on from there."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from tongue.errors import BadFile, TongueError
+from tongue.core.errors import BadFile, TongueError
+from tongue.core.options import Options
+from tongue.core.reading import Reading, Timing
+from tongue.core.signals import Progress, Word, part_of, silently
+from tongue.io.audio import read_audio
 from tongue.io.files import open_recording
 from tongue.io.recording import Recording
-from tongue.io.sound import read_sound
-from tongue.options import Options
-from tongue.reading import Reading, Timing
-from tongue.scan import Scan, scan
-from tongue.signals import Progress, Word, part_of, silently
-from tongue.words import listener, passage
-from tongue.words.align import NoSpeech, align
-from tongue.words.phones import with_phones
+from tongue.speech import passage, wav2vec2
+from tongue.speech.align import NoSpeech, align
+from tongue.speech.phones import with_phones
+from tongue.tracking.scan import Scan, scan
+from tongue.trajectories.mutis import mutis_of
 
 TRACKING_SHARE = 0.6
 
@@ -35,7 +36,9 @@ def read_together(
     readings = []
     for index, recording in enumerate(recordings):
         own = part_of(progress, index / len(recordings), (index + 1) / len(recordings))
-        scanned = scan(recording, options, with_mutis=with_mutis, progress=part_of(own, 0, TRACKING_SHARE))
+        scanned = scan(
+            recording, options, describe=mutis_of if with_mutis else None, progress=part_of(own, 0, TRACKING_SHARE)
+        )
         readings.append(reading_of(recording, scanned, options.text, part_of(own, TRACKING_SHARE, 1), known))
     return readings
 
@@ -72,7 +75,7 @@ def find_words(
     timed = passage.timed_from(words, recording.words)
     if any(word.said for word in timed):
         return with_phones(timed), "textgrid"
-    samples = read_sound(recording.sound, listener.RATE) if recording.sound else None
+    samples = read_audio(recording.sound, wav2vec2.RATE) if recording.sound else None
     if samples is not None:
         if recording.prompt and text is None and not known:
             with suppress(TongueError):  # a prompt is often only a label

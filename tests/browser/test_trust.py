@@ -14,8 +14,8 @@ from streamlit.testing.v1 import AppTest
 from benchmarks.browser import SERVE, STREAMLIT, served
 from tests import made
 from tests.browser.steps import PAGES, downloaded, fine, go, press, sees
-from tongue.lessons import current_lesson
-from tongue.paths import SHIPPED
+from tongue.core.paths import SHIPPED
+from tongue.school.lessons import current_lesson
 from tongue.store import corrections, credentials, preferences, sets
 from tongue.store.recordings import recordings, update
 from tongue.store.speakers import edit_speaker

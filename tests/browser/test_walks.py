@@ -14,12 +14,12 @@ from benchmarks.browser import STREAMLIT, choose, served, settled
 from benchmarks.data import DATA, SAME_WORDS
 from tests import made
 from tests.browser.steps import PAGES, downloaded, fine, go, plays, press, sees
-from tongue.comparison.results import STREAMS
 from tongue.demo.cast import TAKES
-from tongue.lessons import current_lesson
+from tongue.school.lessons import current_lesson
 from tongue.store.recordings import recordings
 from tongue.store.sets import possible_references
 from tongue.store.speakers import speakers
+from tongue.trajectories.results import STREAMS
 
 
 def upload(page, files, natives):
@@ -200,7 +200,7 @@ def wheel(tmp_path_factory):
 def test_the_demo_from_an_installed_wheel(visitor, store, wheel, videos, tmp_path):
     env = {"PYTHONPATH": str(wheel)}
     where = subprocess.check_output(
-        [sys.executable, "-c", "import tongue.paths as p; print(p.DEMO)"], env=env, cwd=tmp_path, text=True
+        [sys.executable, "-c", "import tongue.core.paths as p; print(p.DEMO)"], env=env, cwd=tmp_path, text=True
     )
     assert Path(where.strip()).is_relative_to(wheel)
     compare = ["compare", videos["learner"], "--reference", videos["native one"], "--json", "r.json"]

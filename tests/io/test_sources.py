@@ -10,18 +10,18 @@ from pydicom.encaps import encapsulate
 
 from benchmarks.data import DATA
 from tests import made
-from tongue.errors import BadFile
+from tongue.core.errors import BadFile
+from tongue.core.options import Options
+from tongue.core.signals import Word
 from tongue.io.archive import unpack
+from tongue.io.audio import wav_bytes
 from tongue.io.contours import read_contours
 from tongue.io.files import find_recordings, open_recording, read_overlay
-from tongue.io.sound import wav_bytes
 from tongue.io.textgrid import read_words, write_words
 from tongue.io.ult import read_parameters
-from tongue.options import Options
-from tongue.scan import scan
-from tongue.signals import Word
 from tongue.store.recordings import load_playback, source_path
 from tongue.tracking.msd import distance_to
+from tongue.tracking.scan import scan
 
 PARAMETERS = """NumVectors=64\nPixPerVector=200\nZeroOffset=25\nBitsPerPixel=8\nAngle=0,036\nPixelsPerMm=2,5
 FramesPerSec=30\nTimeInSecsOfFirstFrame=-0,25\n"""

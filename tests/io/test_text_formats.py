@@ -9,13 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from praatio import textgrid
 
-from tongue.errors import BadFile
+from tongue.core.errors import BadFile
+from tongue.core.signals import Contours, Phone, Word
 from tongue.io import tables
 from tongue.io.contours import read_contours
 from tongue.io.export import FORMATS, as_csv
 from tongue.io.roster import Person, date_of, read_class, read_class_list
 from tongue.io.textgrid import read_words, write_words
-from tongue.signals import Contours, Phone, Word
 
 
 @pytest.fixture(scope="module")

@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 from tests import made
-from tongue.errors import BadFile
+from tongue.core.errors import BadFile
+from tongue.core.signals import Frame
+from tongue.io.audio import read_audio, wav_bytes
 from tongue.io.files import open_recording
 from tongue.io.movie import write_movie, write_overlay
-from tongue.io.sound import read_sound, wav_bytes
-from tongue.scan import scan
-from tongue.signals import Frame
 from tongue.tracking.msd import msd
+from tongue.tracking.scan import scan
 
 CONTAINERS = {
     "a.mp4": ("libx264", "yuv420p"),
@@ -109,7 +109,7 @@ def test_the_overlay_keeps_frames_and_sound(videos, tmp_path):
     write_overlay(tmp_path / "drawn.mp4", source, contours)
     drawn = open_recording(tmp_path / "drawn.mp4")
     assert [f.time for f in drawn.pictures.stream()] == pytest.approx(contours.times, abs=1e-3)
-    assert read_sound(drawn.sound, 8000).std() > 0.1
+    assert read_audio(drawn.sound, 8000).std() > 0.1
     with av.open(str(drawn.path)) as file:
         x, y = contours.points[0, 5].round().astype(int)
         red, _, blue = next(file.decode(video=0)).to_ndarray(format="rgb24")[y, x].astype(int)

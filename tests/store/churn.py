@@ -6,10 +6,10 @@ from datetime import date
 from itertools import cycle
 from pathlib import Path
 
-from tongue.errors import TongueError
-from tongue.intake import Addition, add
+from tongue.core.errors import TongueError
 from tongue.io.roster import Person
-from tongue.lessons import catch_up
+from tongue.school.intake import Addition, add
+from tongue.school.lessons import catch_up
 from tongue.store.opening import open_store
 from tongue.store.removal import delete_speakers
 from tongue.store.speakers import speakers

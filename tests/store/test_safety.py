@@ -11,11 +11,11 @@ import duckdb
 import pytest
 
 from tests import made
-from tongue import jobs
-from tongue.errors import BadFile, TongueError
-from tongue.intake import Addition
+from tongue.core.errors import BadFile, TongueError
 from tongue.io.roster import Person
-from tongue.lessons import current_lesson
+from tongue.school import jobs
+from tongue.school.intake import Addition
+from tongue.school.lessons import current_lesson
 from tongue.store import database, opening, removal, schema
 from tongue.store.backup import back_up, restore
 from tongue.store.comparisons import load_lesson
@@ -90,8 +90,8 @@ def test_a_disk_that_refuses_writes_loses_nothing(school, churn, limit):
 def test_a_job_that_was_cut_off_resumes(store, videos):
     additions = [Addition(str(path), Person(name), date.today()) for name, path in videos.items()]
     script = f"""import datetime, time
-from tongue.jobs import *
-from tongue.options import *
+from tongue.school.jobs import *
+from tongue.core.options import *
 from tongue.store.opening import open_store
 queue(open_store()).submit({jobs.Job("all", additions)!r}); print(flush=True); time.sleep(60)"""
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as process:

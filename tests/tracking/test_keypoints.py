@@ -11,14 +11,14 @@ from hypothesis import strategies as st
 from benchmarks import tracking
 from benchmarks.data import DATA, altered
 from tests import made
-from tongue.errors import BadFile
+from tongue.core.errors import BadFile
+from tongue.core.options import Options, Setup
 from tongue.io.files import open_recording
 from tongue.io.recording import Recording, indexed
-from tongue.options import Options, Setup
-from tongue.scan import POOR_NOTE, scan, view_of
 from tongue.tracking.msd import distance_to, msd
-from tongue.tracking.network import Sighting
-from tongue.tracking.steady import steady
+from tongue.tracking.network import Keypoints
+from tongue.tracking.scan import scan, view_of
+from tongue.tracking.smoothing import smooth
 from tongue.tracking.window import Window
 
 PER_MM = made.scanner.PIXELS_PER_MM
@@ -74,7 +74,7 @@ def test_a_lifted_probe_gets_low_confidence_and_a_poor_recording_says_so(clip):
     scanned = scan(recording_of(clip[0] + lifted + lifted[:10]))
     sure = scanned.contours.confidence.mean(axis=1)
     assert sure[: len(lifted)].min() > 0.4 > 0.15 > sure[len(lifted) :].max()
-    assert scanned.notes == (POOR_NOTE,)
+    assert [note.code for note in scanned.notes] == ["faint_tongue"]
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_steadying_removes_a_jump_and_keeps_a_30_ms_gesture():
     points = np.zeros((120, 14, 2))
     points[:, 10, 1] = 10 * np.exp(-4 * np.log(2) * ((times - 0.5) / 0.03) ** 2)
     points[20, 3] = 40
-    result = steady(times, Sighting(points, np.ones((120, 14)), np.ones(120)), np.ones(2)).points
+    result = smooth(times, Keypoints(points, np.ones((120, 14)), np.ones(120)), np.ones(2)).points
     assert result[:, 10, 1].max() > 9
     assert abs(result[:, 3]).max() < 1
 

@@ -5,15 +5,15 @@ import pytest
 import torch
 
 from tests import made
-from tongue.intake import reanalyse
+from tongue.core.options import Options, Training
 from tongue.io.files import open_recording
-from tongue.options import Options, Training
-from tongue.scan import scan
+from tongue.school.intake import reanalyse
 from tongue.store.recordings import recording
 from tongue.tracking.autoencoder import HEIGHT, WIDTH, examples, read_masks
-from tongue.tracking.belief import RBM, Autoencoder
 from tongue.tracking.edges import CANDIDATES, COLUMNS, candidates, choose
 from tongue.tracking.msd import distance_to
+from tongue.tracking.rbm import RBM, Autoencoder
+from tongue.tracking.scan import scan
 
 SMALL = Training(depth=2, width=100, batch=10, epochs=15)
 

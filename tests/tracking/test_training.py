@@ -2,12 +2,12 @@ import numpy as np
 import torch
 
 from tests import made
-from tongue.runtime import session
-from tongue.training.augment import Augmenter
-from tongue.training.export import export
-from tongue.training.labels import Labelled
-from tongue.training.network import KeypointNetwork
-from tongue.training.train import train
+from tongue.core.onnx_runtime import session
+from tongue.training.keypoints.augment import Augmenter
+from tongue.training.keypoints.export import export
+from tongue.training.keypoints.labels import Labelled
+from tongue.training.keypoints.network import KeypointNetwork
+from tongue.training.keypoints.train import train
 
 
 def test_a_short_training_gives_weights_that_the_tracker_can_run(tmp_path):

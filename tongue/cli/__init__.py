@@ -6,7 +6,7 @@ import sys
 import typer
 
 from tongue.cli import files, school
-from tongue.errors import TongueError, explain
+from tongue.core.errors import TongueError, explain
 
 app = typer.Typer(
     help="Compare a learner's tongue with native speakers', from ultrasound.",

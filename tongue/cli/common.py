@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from tongue.options import Side, TrackerName
+from tongue.core.options import Side, TrackerName
 
 if TYPE_CHECKING:
-    from tongue.signals import Progress
+    from tongue.core.signals import Progress
 
 Text = Annotated[str | None, Option(help="What was read. Default: a TextGrid's words, else the Wolf passage.")]
 Tracker = Annotated[TrackerName, Option(help="How the tongue is found.")]

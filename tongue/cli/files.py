@@ -9,9 +9,9 @@ from typing import Annotated, Literal
 from typer import Argument, Option, Typer
 
 from tongue.cli.common import Offset, Rate, Text, Tip, Tracker, progress_bar
-from tongue.errors import BadFile, TongueError
+from tongue.core.errors import BadFile, TongueError
+from tongue.core.options import PRESETS, Options, Setup
 from tongue.io.saving import saving
-from tongue.options import PRESETS, Options, Setup
 
 app = Typer()
 
@@ -54,7 +54,7 @@ def track(
     """Find the tongue's contour in every frame."""
     from tongue.io.export import FORMATS
     from tongue.io.files import open_recording
-    from tongue.scan import scan, scan_stills
+    from tongue.tracking.scan import scan, scan_stills
 
     sizes = {"depth": depth, "width": width, "batch": batch, "epochs": epochs}
     training = replace(PRESETS[preset], **{name: value for name, value in sizes.items() if value is not None})
@@ -117,10 +117,10 @@ def compare(
     textgrid: Annotated[Path | None, Option(help="Also write the words, sounds and verdicts as a TextGrid.")] = None,
 ) -> None:
     """Find the words in which a learner's tongue differs from native speakers'."""
-    from tongue.comparison import compare as comparing
-    from tongue.comparison.results import Method
+    from tongue.feedback import compare as comparing
     from tongue.io.textgrid import write_words
     from tongue.pipeline import read_together
+    from tongue.trajectories.results import Method
 
     method = Method.of(features, stream)
     comparing.check_count(len(reference))

@@ -8,11 +8,11 @@ import typer
 from typer import Argument, Option
 
 from tongue.cli.common import Rate, Text, Tracker, Yes, progress_bar
-from tongue.errors import TongueError
-from tongue.options import Options
+from tongue.core.errors import TongueError
+from tongue.core.options import Options
 
 if TYPE_CHECKING:
-    from tongue.jobs import Job
+    from tongue.school.jobs import Job
     from tongue.store.database import Store
 
 app = typer.Typer()
@@ -82,8 +82,8 @@ def import_class(
     fps: Rate = None,
 ) -> None:
     """Add a whole class to the store, and compare each learner with the native speakers."""
-    from tongue.intake import class_additions
-    from tongue.jobs import Job
+    from tongue.school.intake import class_additions
+    from tongue.school.jobs import Job
 
     people, additions = class_additions(folder, Options(text, tracker, rate=fps), reference_set)
     _run(Job(folder.name, additions, people))
@@ -98,7 +98,7 @@ def demo() -> None:
 
 
 def _run(job: "Job") -> None:
-    from tongue.jobs import run
+    from tongue.school.jobs import run
 
     with progress_bar() as progress:
         outcome = run(_store(), job, progress)
@@ -122,7 +122,7 @@ def list_recordings() -> None:
 @app.command()
 def delete(name: Annotated[str, Argument(help="The speaker's name.")], yes: Yes = False) -> None:
     """Delete a speaker with all their recordings and results."""
-    from tongue.jobs import delete_speakers
+    from tongue.school.jobs import delete_speakers
     from tongue.store.speakers import find_speaker
 
     speaker = find_speaker(store := _store(), name) or find_speaker(store, name, simulated=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.interpolate import CubicSpline, PchipInterpolator
 
-from tongue.signals import Phone
+from tongue.core.signals import Phone
 
 _REST = np.array(
     [(-25, 14), (-28, 25), (-26, 36), (-19, 45), (-10, 50), (1, 52), (11, 50), (20, 46), (26, 43), (31, 40), (35, 37)]

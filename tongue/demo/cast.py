@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from tongue.demo.articulation import Anatomy
 from tongue.io.roster import Person
-from tongue.words.passage import WOLF, parse
+from tongue.speech.passage import WOLF, parse
 
 _R, _L, _TH, _AR, _ER = ("R", "DX"), ("L", "DX"), ("TH", "S"), ("R", "AA"), ("ER", "AA")
 

@@ -1,12 +1,12 @@
 """Put the demo class in the store, and take it out."""
 
-from tongue.intake import class_additions
-from tongue.jobs import Job, delete_speakers
-from tongue.options import Options
-from tongue.paths import DEMO
+from tongue.core.options import Options
+from tongue.core.paths import DEMO
+from tongue.school.intake import class_additions
+from tongue.school.jobs import Job, delete_speakers
+from tongue.speech.passage import WOLF
 from tongue.store.database import Store
 from tongue.store.speakers import speakers
-from tongue.words.passage import WOLF
 
 TITLE = "The simulated demo class"
 

@@ -6,8 +6,8 @@ from typing import Any
 import cv2
 import numpy as np
 
+from tongue.core.signals import Frame
 from tongue.demo.articulation import Anatomy
-from tongue.signals import Frame
 from tongue.tracking.msd import spline
 
 WIDTH, HEIGHT = 400, 280

@@ -13,9 +13,9 @@ import onnxruntime
 from huggingface_hub import hf_hub_download
 from scipy.signal import resample_poly
 
-from tongue.io.sound import SOUND_RATE
-from tongue.signals import Phone, Word
-from tongue.words.phones import IPA, pronounce
+from tongue.core.signals import Phone, Word
+from tongue.io.audio import AUDIO_RATE
+from tongue.speech.phones import IPA, pronounce
 
 _HOP, _PAUSE = 256, 0.5
 _SPOKEN = IPA | {
@@ -91,7 +91,7 @@ def speak(
             phones = _with_glides([Phone(phone, edges[a], edges[b]) for phone, a, b in own], word)
             timed.append(replace(word, start=phones[0].start, end=phones[-1].end, phones=phones))
         sound += [samples.ravel(), sound[0]]
-    joined = resample_poly(np.concatenate(sound), SOUND_RATE, rate)
+    joined = resample_poly(np.concatenate(sound), AUDIO_RATE, rate)
     return 0.8 * joined / abs(joined).max(), timed
 
 

@@ -5,7 +5,7 @@ import zipfile
 import zlib
 from pathlib import Path, PurePosixPath
 
-from tongue.errors import BadFile
+from tongue.core.errors import BadFile
 from tongue.io.recording import MAX_BYTES
 from tongue.io.text import decode
 

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import numpy as np
 
-from tongue.errors import BadFile
+from tongue.core.errors import BadFile
+from tongue.core.signals import Contours, Word
 from tongue.io.recording import NeedsRate, Recording, check_extent
 from tongue.io.splines import read_splines
 from tongue.io.text import Row, find_table, numbers, read_text
-from tongue.signals import Contours, Word
 
 SUFFIXES = (".csv", ".tsv", ".con")
 MAX_POINTS = 1000

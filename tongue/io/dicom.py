@@ -8,9 +8,9 @@ import numpy as np
 import pydicom
 from pydicom.pixels import apply_color_lut, iter_pixels
 
-from tongue.errors import BadFile
+from tongue.core.errors import BadFile
+from tongue.core.signals import Frame
 from tongue.io.recording import Pictures, Recording, check_extent, spread
-from tongue.signals import Frame
 
 _KEPT = """SOPClassUID Rows Columns NumberOfFrames SamplesPerPixel PhotometricInterpretation PlanarConfiguration
 BitsAllocated BitsStored HighBit PixelRepresentation PixelAspectRatio FrameTime FrameTimeVector CineRate PixelData

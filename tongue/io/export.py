@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from tongue.signals import Contours
+from tongue.core.signals import Contours
 
 _DEEPLABCUT_PARTS = (
     "vallecula",

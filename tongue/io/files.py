@@ -8,17 +8,17 @@ from pathlib import Path
 
 import numpy as np
 
-from tongue.errors import BadFile
-from tongue.io import contours, images, sound, video
+from tongue.core.errors import BadFile
+from tongue.core.signals import Contours, Frame
+from tongue.io import audio, contours, images, video
 from tongue.io.archive import unpack
 from tongue.io.recording import Recording, check_extent, check_file
 from tongue.io.textgrid import read_words
 from tongue.io.ult import read_prompt, read_ult
-from tongue.signals import Contours, Frame
 
 _PICTURES = (*video.SUFFIXES, ".ult", ".dcm", ".dicom")
 _PARAMETERS = ("us.txt", ".param")
-_SOUNDS = (*sound.SUFFIXES, "_track0.wav")
+_SOUNDS = (*audio.SUFFIXES, "_track0.wav")
 _TRACINGS = tuple(mark + suffix for mark in ("", "_splines", "-splines") for suffix in contours.SUFFIXES)
 _PALATES = tuple(mark + suffix for mark in ("-palate", "_palate") for suffix in contours.SUFFIXES)
 _COMPANIONS = (*_PARAMETERS, *_SOUNDS, *_TRACINGS, *_PALATES, ".textgrid", ".txt")
@@ -56,7 +56,7 @@ def open_recording(
     recording = _shifted(_read(path, rate, first(_PARAMETERS), sound_only), offset)
     if track := first(_SOUNDS):
         recording = replace(recording, sound=track)
-    length = max(recording.duration, sound.sound_length(recording.sound) if recording.sound else 0)
+    length = max(recording.duration, sound.audio_length(recording.sound) if recording.sound else 0)
     check_extent(path, length)
     words = recording.words
     if grid := first((".textgrid",)):
@@ -181,8 +181,8 @@ def _read(path: Path, rate: float | None, parameters: Path | None, sound_only: b
         return read_dicom(path)
     if suffix in (*contours.SUFFIXES, ".txt"):
         return contours.read_contours(path, rate)
-    if sound_only and suffix in sound.SUFFIXES:
-        return Recording(path, sound.sound_length(path), sound=path)
+    if sound_only and suffix in audio.SUFFIXES:
+        return Recording(path, sound.audio_length(path), sound=path)
     return video.read_video(path)
 
 

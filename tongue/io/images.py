@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps
 
-from tongue.errors import BadFile
+from tongue.core.errors import BadFile
 from tongue.io.recording import NeedsRate, Recording, check_extent, check_file, indexed
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff")

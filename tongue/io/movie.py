@@ -9,10 +9,10 @@ import av
 import cv2
 import numpy as np
 
-from tongue.errors import BadFile
+from tongue.core.errors import BadFile
+from tongue.core.signals import Contours, Frame
+from tongue.io.audio import AUDIO_RATE, read_audio
 from tongue.io.recording import Recording
-from tongue.io.sound import SOUND_RATE, read_sound
-from tongue.signals import Contours, Frame
 
 ORANGE, BLUE = (230, 159, 0), (86, 180, 233)
 
@@ -35,7 +35,7 @@ def write_overlay(path: Path, recording: Recording, contours: Contours) -> None:
     write_movie(
         path,
         frames,
-        read_sound(recording.sound, SOUND_RATE) if recording.sound else None,
+        read_audio(recording.sound, AUDIO_RATE) if recording.sound else None,
         aspect=recording.pictures.aspect,
     )
 
@@ -49,7 +49,7 @@ def write_movie(
     quality: int = 20,
     preset: str = "veryfast",
 ) -> None:
-    """H.264 with each frame at its own time. Pictures are grey or RGB, and `sound` is at `SOUND_RATE`."""
+    """H.264 with each frame at its own time. Pictures are grey or RGB, and `sound` is at `AUDIO_RATE`."""
     stream = iter(frames)
     first = next(stream)
     height, width = (side + side % 2 for side in first.picture.shape[:2])
@@ -61,10 +61,10 @@ def write_movie(
         video.codec_context.time_base = tick = Fraction(1, _TICKS)
         video.codec_context.sample_aspect_ratio = Fraction(aspect).limit_denominator(1000)
         if sound is not None:
-            audio = file.add_stream("aac", SOUND_RATE, layout="mono", bit_rate=48_000)
-            samples = np.pad(sound, (round(lead * SOUND_RATE), 0)).astype(np.float32)
+            audio = file.add_stream("aac", AUDIO_RATE, layout="mono", bit_rate=48_000)
+            samples = np.pad(sound, (round(lead * AUDIO_RATE), 0)).astype(np.float32)
             block = av.AudioFrame.from_ndarray(samples[None], "fltp", "mono")
-            block.sample_rate, block.pts = SOUND_RATE, 0
+            block.sample_rate, block.pts = AUDIO_RATE, 0
             file.mux([*audio.encode(block), *audio.encode(None)])
         for time, picture in chain([first], stream):
             even = cv2.copyMakeBorder(

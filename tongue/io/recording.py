@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from tongue.errors import BadFile
-from tongue.signals import Contours, Frame, Word
+from tongue.core.errors import BadFile
+from tongue.core.signals import Contours, Frame, Word
 
 MAX_SECONDS = 16 * 60
 MAX_SIDE = 4096

@@ -7,7 +7,7 @@ from datetime import date
 from pathlib import Path
 from typing import Literal
 
-from tongue.errors import BadFile, TongueError
+from tongue.core.errors import BadFile, TongueError
 from tongue.io.files import CLASS_LIST, find_recordings, name_key
 from tongue.io.text import find_table, read_text
 

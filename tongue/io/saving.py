@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tongue.errors import BadFile
+from tongue.core.errors import BadFile
 
 
 @contextmanager

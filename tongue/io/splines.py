@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from tongue.errors import BadFile
+from tongue.core.errors import BadFile
+from tongue.core.signals import Contours, Word
 from tongue.io.text import Row, numbers, parse_number, split_rows
-from tongue.signals import Contours, Word
 
 FAN_LINES = 42
 OFF_THE_TONGUE = 0.1

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import chardet
 
-from tongue.errors import BadFile
+from tongue.core.errors import BadFile
 from tongue.io.recording import check_file
 
 Row = tuple[int, list[str]]

@@ -11,9 +11,9 @@ from typing import Any
 from praatio import textgrid
 from praatio.utilities.constants import Interval
 
-from tongue.errors import BadFile
+from tongue.core.errors import BadFile
+from tongue.core.signals import Phone, Word
 from tongue.io.text import read_text
-from tongue.signals import Phone, Word
 
 _WORDS = re.compile(r"(.*\W)?(words?|ort(-mau)?|orthography)", re.IGNORECASE)
 _PHONES = re.compile(r"(.*\W)?(phones?|phonemes?|segments?|mau)", re.IGNORECASE)

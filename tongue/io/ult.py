@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from tongue.errors import BadFile
+from tongue.core.errors import BadFile
 from tongue.io.recording import MAX_SIDE, Recording, check_extent, check_file, indexed
 from tongue.io.text import parse_number, read_text
 

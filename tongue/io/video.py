@@ -8,11 +8,11 @@ import av
 import numpy as np
 from av.video.reformatter import VideoReformatter
 
-from tongue.cores import CORES
-from tongue.errors import BadFile
+from tongue.core.errors import BadFile
+from tongue.core.signals import Frame
+from tongue.core.threads import CORES
+from tongue.io.audio import open_media
 from tongue.io.recording import GLIMPSES, Pictures, Recording, check_extent, spread
-from tongue.io.sound import open_media
-from tongue.signals import Frame
 
 SUFFIXES = (".mp4", ".mov", ".avi", ".mkv", ".wmv", ".dv", ".m4v", ".webm", ".mpg", ".mpeg", ".mts")
 

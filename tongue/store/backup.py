@@ -5,7 +5,7 @@ import zipfile
 from datetime import datetime
 from pathlib import Path
 
-from tongue.errors import BadFile, Busy, TongueError
+from tongue.core.errors import BadFile, Busy, TongueError
 from tongue.io.archive import unpack
 from tongue.io.saving import saving
 from tongue.store.database import DATABASE, Store

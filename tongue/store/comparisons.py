@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from tongue.comparison.results import VERSION, Comparison, Judgement, Method
-from tongue.errors import TongueError
+from tongue.core.errors import TongueError
+from tongue.feedback.results import VERSION, Comparison, Judgement
 from tongue.store import media
 from tongue.store.corrections import Review, reviews
 from tongue.store.database import Store
 from tongue.store.recordings import Stored, recordings, update
 from tongue.store.removal import delete_comparisons
+from tongue.trajectories.results import Method
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,8 +135,8 @@ def _word_row(position: int, judgement: Judgement) -> dict[str, object]:
         "native_duration": judgement.native_duration,
         "score": judgement.score,
         "verdict": judgement.verdict,
-        "sounds": [sound.ipa for sound in judgement.sounds],
-        "flagged_sounds": [sound.ipa for sound in judgement.sounds if sound.flagged],
+        "sounds": [phone.sound for phone in judgement.phones if phone.verdict != "unclear"],
+        "flagged_sounds": [phone.sound for phone in judgement.phones if phone.flagged],
         "part": advice and (advice.part or None),
         "direction": advice and (advice.direction or None),
     }

@@ -6,13 +6,13 @@ from typing import Any, Literal
 
 import numpy as np
 
-from tongue.errors import TongueError
-from tongue.features.contour import resample
-from tongue.reading import Reading
-from tongue.signals import Contours, Word
+from tongue.core.errors import TongueError
+from tongue.core.geometry import resample
+from tongue.core.reading import Reading
+from tongue.core.signals import Contours, Word
+from tongue.speech.passage import pair
+from tongue.speech.phones import with_phones
 from tongue.store.database import Store
-from tongue.words.passage import pair
-from tongue.words.phones import with_phones
 
 SHORTEST_WORD = 0.02
 MAX_COMMENT = 2000

@@ -10,7 +10,7 @@ from typing import Literal
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
-from tongue.errors import TongueError
+from tongue.core.errors import TongueError
 from tongue.store.database import Store
 
 Staff = Literal["teacher", "researcher"]

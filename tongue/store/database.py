@@ -20,7 +20,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 import duckdb
 from filelock import FileLock, Timeout
 
-from tongue.errors import Busy, TongueError
+from tongue.core.errors import Busy, TongueError
 from tongue.io.saving import flush
 
 if TYPE_CHECKING:

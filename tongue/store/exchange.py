@@ -9,12 +9,13 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from tongue.errors import BadFile
+from tongue.articulation.profile import profile_of
+from tongue.core.errors import BadFile
+from tongue.core.options import Options
+from tongue.core.reading import Reading
 from tongue.io.archive import unpack
 from tongue.io.recording import check_file
 from tongue.io.roster import Person
-from tongue.options import Options
-from tongue.reading import Reading
 from tongue.store import media
 from tongue.store.database import Store
 from tongue.store.recordings import describe, load_reading, recording, with_fingerprint
@@ -100,7 +101,7 @@ def _checked(source: Path, target: Path) -> dict[str, object]:
     ends, count = playback.film_ends, len(reading.contours.times)
     if ends is not None and (len(ends) != count or ends[-1] != (source / media.FILM).stat().st_size):
         raise ValueError("the film does not fit")
-    if not np.isfinite(reading.profile.heights).all() or len(reading.contours.frames) != count:
+    if not np.isfinite(profile_of(reading).heights).all() or len(reading.contours.frames) != count:
         raise ValueError("the contours are unusable")
     target.mkdir()
     for name in (media.READING, media.PLAYBACK, media.FILM, media.SOUND):

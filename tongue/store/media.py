@@ -8,7 +8,7 @@ from typing import TypeVar
 import msgspec
 import numpy as np
 
-from tongue.signals import Contours
+from tongue.core.signals import Contours
 from tongue.tracking.window import Window
 
 Value = TypeVar("Value")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import duckdb
 
-from tongue.errors import BadFile
+from tongue.core.errors import BadFile
 from tongue.store import schema
 from tongue.store.database import connect
 

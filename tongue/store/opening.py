@@ -8,8 +8,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from tongue.errors import TongueError
-from tongue.paths import home
+from tongue.core.errors import TongueError
+from tongue.core.paths import home
 from tongue.store.backup import back_up, dated_name
 from tongue.store.database import DATABASE, Store
 from tongue.store.migration import is_current, migrate

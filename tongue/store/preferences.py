@@ -6,12 +6,12 @@ import cv2
 import msgspec
 import numpy as np
 
-from tongue.errors import TongueError
+from tongue.core.errors import TongueError
+from tongue.core.options import Setup
 from tongue.io.roster import MAX_NAME
-from tongue.options import Setup
+from tongue.speech import passage
+from tongue.speech.align import check_english
 from tongue.store.database import Store
-from tongue.words import passage
-from tongue.words.align import check_english
 
 _CELLS = (32, 24)
 

@@ -7,13 +7,12 @@ from pathlib import Path
 
 import msgspec
 
-from tongue.comparison.compare import forget
-from tongue.errors import TongueError
+from tongue.core.errors import TongueError
+from tongue.core.options import Options
+from tongue.core.reading import Reading
+from tongue.core.signals import Contours
 from tongue.io.files import open_recording
 from tongue.io.recording import Recording
-from tongue.options import Options
-from tongue.reading import Reading
-from tongue.signals import Contours
 from tongue.store import corrections, media
 from tongue.store.database import Store
 from tongue.store.speakers import Speaker, speakers
@@ -143,4 +142,3 @@ def load_tracings(store: Store, stored: Stored) -> dict[str, Contours]:
 
 def forget_readings() -> None:
     _corrected.cache_clear()
-    forget()

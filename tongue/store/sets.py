@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from tongue.comparison.compare import MAX_REFERENCES
-from tongue.errors import TongueError
+from tongue.core.errors import TongueError
+from tongue.core.signals import Word
+from tongue.feedback.compare import MAX_REFERENCES
 from tongue.io.roster import MAX_NAME, name_key
-from tongue.signals import Word
+from tongue.speech.passage import pair
 from tongue.store.database import Store
 from tongue.store.recordings import Stored, recordings
-from tongue.words.passage import pair
 
 
 @dataclass(frozen=True)

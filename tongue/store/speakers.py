@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tongue.errors import TongueError
+from tongue.core.errors import TongueError
 from tongue.io.roster import Person, Role, name_key
 from tongue.store.database import Store
 

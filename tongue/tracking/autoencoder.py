@@ -9,11 +9,11 @@ import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 
+from tongue.core.options import Training
+from tongue.core.signals import Contours, Progress
 from tongue.io.recording import spread
-from tongue.options import Training
-from tongue.signals import Contours, Progress
-from tongue.tracking.belief import Autoencoder
 from tongue.tracking.edges import COLUMNS, EdgeTracker, candidates, contours, label
+from tongue.tracking.rbm import Autoencoder
 
 WIDTH, HEIGHT = 33, 30
 MOST_EXAMPLES = 3000
@@ -29,7 +29,7 @@ class AutoencoderTracker:
         self.edges, self.training, self.kept = edges, training, kept
         self.name = "autoencoder 1 " + "x".join(map(str, astuple(training)))
 
-    def see(self, pictures: Sequence[np.ndarray]) -> tuple[np.ndarray, ...]:
+    def observe(self, pictures: Sequence[np.ndarray]) -> tuple[np.ndarray, ...]:
         lines = [self.edges.lines(picture) for picture in pictures]
         small = [cv2.resize(bright, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA) for bright in lines]
         return np.array([candidates(bright) for bright in lines]), np.array(small, np.float16)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from tongue.signals import Contours, Progress
+from tongue.core.signals import Contours, Progress
 from tongue.tracking.view import View
 from tongue.tracking.window import Window
 
@@ -45,7 +45,7 @@ class EdgeTracker:
         """The region's bright lines. Whatever never moves, or lies as near as the floor of the mouth, is dimmed."""
         return np.asarray((_brightness(self.window.cut(picture)) - self.still) * self.gain, np.float32)
 
-    def see(self, pictures: Sequence[np.ndarray]) -> tuple[np.ndarray, ...]:
+    def observe(self, pictures: Sequence[np.ndarray]) -> tuple[np.ndarray, ...]:
         return (np.array([candidates(self.lines(picture)) for picture in pictures]),)
 
     def trace(self, times: np.ndarray, seen: Sequence[np.ndarray], progress: Progress) -> Contours:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.interpolate import CubicSpline
 from scipy.spatial.distance import cdist
 
-from tongue.signals import Contours
+from tongue.core.signals import Contours
 
 
 def spline(points: np.ndarray, count: int = 100) -> np.ndarray:

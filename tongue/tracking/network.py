@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tongue.paths import SHIPPED
-from tongue.runtime import session
+from tongue.core.onnx_runtime import session
+from tongue.core.paths import SHIPPED
 from tongue.tracking.window import Window
 
 WEIGHTS = SHIPPED / "models" / "keypoints.onnx"
@@ -17,7 +17,7 @@ HALF_SURE = 3.0
 """The expected error, in window pixels of about 0.6 mm, at which a point's confidence is one half."""
 
 
-class Sighting(NamedTuple):
+class Keypoints(NamedTuple):
     """What the network saw through n windows."""
 
     points: np.ndarray
@@ -37,9 +37,9 @@ def version() -> str:
     return hashlib.sha256(WEIGHTS.read_bytes()).hexdigest()[:8]
 
 
-def look(pictures: Sequence[np.ndarray], windows: Sequence[Window]) -> Sighting:
+def predict(pictures: Sequence[np.ndarray], windows: Sequence[Window]) -> Keypoints:
     """Look at each picture through its window."""
     cuts = np.array([window.cut(picture) for picture, window in zip(pictures, windows, strict=True)])
     points, log_error, log_odds = session(WEIGHTS).run(None, {"windows": cuts})
     placed = np.array([window.to_picture(found) for window, found in zip(windows, points, strict=True)])
-    return Sighting(placed, np.exp(log_error), 1 / (1 + np.exp(-log_odds.clip(-30, 30))))
+    return Keypoints(placed, np.exp(log_error), 1 / (1 + np.exp(-log_odds.clip(-30, 30))))

@@ -6,8 +6,8 @@ from typing import Protocol
 
 import numpy as np
 
-from tongue.options import Options
-from tongue.signals import Contours, Progress
+from tongue.core.options import Options
+from tongue.core.signals import Contours, Progress
 from tongue.tracking.edges import EdgeTracker
 from tongue.tracking.keypoints import KeypointTracker
 from tongue.tracking.view import View
@@ -17,7 +17,7 @@ class Tracker(Protocol):
     name: str
     """The method and its version."""
 
-    def see(self, pictures: Sequence[np.ndarray]) -> tuple[np.ndarray, ...]:
+    def observe(self, pictures: Sequence[np.ndarray]) -> tuple[np.ndarray, ...]:
         """What it needs from some cleaned pictures, as small arrays with a row for each. Runs on many threads."""
 
     def trace(self, times: np.ndarray, seen: Sequence[np.ndarray], progress: Progress) -> Contours:

@@ -7,11 +7,11 @@ from functools import partial
 import cv2
 import numpy as np
 
-from tongue.cores import on_all_cores
+from tongue.core.options import Box, Setup
+from tongue.core.threads import on_all_cores
 from tongue.io.recording import spread
 from tongue.io.ult import USUAL_DEPTH_MM
-from tongue.options import Box, Setup
-from tongue.tracking.network import Sighting, look
+from tongue.tracking.network import Keypoints, predict
 from tongue.tracking.window import Window
 
 _COARSE = 256
@@ -131,16 +131,16 @@ def _regions(pictures: Sequence[np.ndarray]) -> list[Box]:
     return [box for i, box in enumerate(boxes) if all(_overlap(box, other) < 0.7 for other in boxes[:i])]
 
 
-def _reframe(pictures: Sequence[np.ndarray], window: Window) -> tuple[Window, Sighting]:
+def _reframe(pictures: Sequence[np.ndarray], window: Window) -> tuple[Window, Keypoints]:
     for _ in range(2):
-        seen = look(pictures, [window] * len(pictures))
+        seen = predict(pictures, [window] * len(pictures))
         framed = [(w.x, w.y, w.size) for w in map(window.around, seen.points)]
         x, y, size = np.average(framed, axis=0, weights=seen.presence + 1e-6)
         window = replace(window, x=float(x), y=float(y), size=float(size))
     return window, seen
 
 
-def _merit(trial: tuple[Window, Sighting]) -> float:
+def _merit(trial: tuple[Window, Keypoints]) -> float:
     """On weak evidence, as from one faint picture, the usual way round wins: upright, with the tip on the right."""
     window, seen = trial
     if window.upside_down:

@@ -17,8 +17,8 @@ from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.types import ASGIApp
 
-from tongue.errors import TongueError, explain
-from tongue.paths import SHIPPED
+from tongue.core.errors import TongueError, explain
+from tongue.core.paths import SHIPPED
 from tongue.ui import SIGN_IN_VARIABLE
 
 
@@ -57,7 +57,7 @@ async def started(_app: st.App, *, browse: bool = False) -> AsyncIterator[None]:
 
 def _get_ready() -> None:
     """While the browser loads, import what the pages need and resume unfinished jobs."""
-    from tongue.jobs import queue
+    from tongue.school.jobs import queue
     from tongue.store.opening import open_store
 
     try:

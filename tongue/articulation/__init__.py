@@ -1,0 +1,1 @@
+"""Speaker normalization, and what the tongue says of each phone."""

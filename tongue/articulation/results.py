@@ -1,0 +1,57 @@
+"""What the tongue says of a reading. It decides nothing: `tongue.feedback` does."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from tongue.core.notes import Note
+from tongue.core.signals import PhoneEvidence
+
+Unseen = Literal["no_reference", "faint", "frozen", "natives_differ", "cut_off", "out_of_step", "not_visible"]
+"""Why the tongue says nothing of a word."""
+
+
+@dataclass(frozen=True)
+class WordEvidence:
+    log_odds: float | None
+    """That the word was wrong; None if the tongue says nothing of it."""
+    phones: tuple[PhoneEvidence | None, ...] = ()
+    """One for each of the word's phones; None for one that the picture cannot show."""
+    unseen: Unseen | None = None
+
+
+@dataclass(frozen=True)
+class Departure:
+    """Where the learner's tongue is furthest from the target."""
+
+    time: float
+    part: str
+    """root, back, middle or tip; empty if that part was tracked too poorly to say."""
+    direction: str
+    """What to do: raise, lower, forward or back."""
+    mine: list[list[float]]
+    """The learner's tongue as it would be in the native's mouth: x and y in chords, with y up and the tip to
+    the right."""
+    native: list[list[float]]
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """How far apart a speaker keeps two phones."""
+
+    phones: tuple[str, str]
+    tokens: tuple[int, int]
+    separation: float
+    """1 is as far apart as natives keep them, and 0 is no difference."""
+    error: float
+    """The standard error of `separation`."""
+
+
+@dataclass(frozen=True, eq=False)
+class TongueEvidence:
+    words: tuple[WordEvidence, ...]
+    """One for each word of the reading."""
+    departure: Callable[[int, int | None], Departure | None]
+    """Measures a word's phone, or with None the whole word."""
+    contrasts: tuple[Contrast, ...] = ()
+    notes: tuple[Note, ...] = ()

@@ -1,1 +1,0 @@
-"""Compare a learner with native speakers: streams, DTW, peaks, verdicts and advice."""

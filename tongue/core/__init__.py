@@ -1,0 +1,1 @@
+"""The types that pass between stages, options, errors, geometry, DTW, threads and ONNX Runtime."""

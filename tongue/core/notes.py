@@ -1,0 +1,40 @@
+"""What a user should know about a result. A note is stored as a code with values, and worded when it is shown."""
+
+from dataclasses import dataclass
+
+_WORDING = {
+    "as_written": "{0}",
+    # The files
+    "companion_left_out": "A contour file beside this recording was left out: it {0}.",
+    "ends_early": "The file was not finished properly, so only its first {0:.1f} seconds could be used.",
+    "tier_used": "The word times are from the TextGrid's tier “{0}”.",
+    # The audio
+    "noisy_audio": "The audio is too noisy to judge: record in a quieter room, with the microphone nearer the mouth.",
+    # The pictures
+    "faint_tongue": "The tongue is hard to see in most of this recording: use more gel, hold the probe firmly on the "
+    "midline under the chin, and raise the gain until the surface is a bright line.",
+    "audio_late": "The audio came {0:.2f} s later than the picture, and the two have been put in step.",
+    "audio_early": "The audio came {0:.2f} s earlier than the picture, and the two have been put in step.",
+    "no_offset_fits": "The tongue does not move in step with these words, so it has not been judged.",
+    "frozen_picture": "The picture is frozen for {0:.1f} seconds, so the tongue has not been judged there.",
+    "probe_moved": "The probe slipped or the zoom changed at {0:.1f} s, and that has been allowed for.",
+    # The comparison
+    "model_references": "The curves and peaks are against built-in models of native speakers, not against recordings.",
+    "peaks_from_distance": "With one reference, peaks come from distance alone.",
+    "shipped_variation": "With one reference, verdicts use a shipped estimate of how much native speakers vary.",
+    "carried_times": "Word times were carried over from another recording, so they are approximate.",
+    "no_word_times": "No recording has sound or word times, so there are peaks but no verdicts.",
+    "mixed_accents": "The references mix accents ({0}), which hides some differences.",
+    "mixed_trackers": "These recordings were traced by different trackers, which adds differences of its own.",
+    "differs_throughout": "This reading differs from the natives' throughout, which hides single words: check the "
+    "probe's position.",
+}
+
+
+@dataclass(frozen=True)
+class Note:
+    code: str
+    values: tuple[str | float, ...] = ()
+
+    def __str__(self) -> str:
+        return _WORDING[self.code].format(*self.values)

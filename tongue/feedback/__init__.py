@@ -1,0 +1,1 @@
+"""From evidence to verdicts, and what to tell the student."""

@@ -1,0 +1,46 @@
+"""Every number that decides a verdict. Each part is fitted by a command, and the whole is saved with each result."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import msgspec
+
+from tongue.core.paths import SHIPPED
+
+FOLDER = SHIPPED / "models" / "calibration"
+
+
+@dataclass(frozen=True)
+class Limits:
+    """On the log odds that a word was wrong."""
+
+    unclear_above: float
+    different_above: float
+
+
+@dataclass(frozen=True)
+class AudioLimits(Limits):
+    least_confidence: float
+    """A word that was placed with less confidence is not judged."""
+
+
+@dataclass(frozen=True)
+class JointLimits(Limits):
+    """On the audio's log odds plus a share of the tongue's."""
+
+    tongue_weight: float
+    sounds_right_below: float
+    """A word whose audio log odds are lower is never flagged, since many shapes make a good phone."""
+
+
+@dataclass(frozen=True)
+class Calibration:
+    audio: AudioLimits
+    tongue: Limits
+    joint: JointLimits
+
+
+@cache
+def shipped_calibration() -> Calibration:
+    parts = {path.stem: msgspec.json.decode(path.read_bytes()) for path in FOLDER.glob("*.json")}
+    return msgspec.convert(parts, Calibration)

@@ -1,0 +1,1 @@
+"""Importing, lessons, practice, jobs and sign-in."""

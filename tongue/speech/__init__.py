@@ -1,0 +1,1 @@
+"""Texts, pronunciations, alignment, and what the audio says of each phone."""

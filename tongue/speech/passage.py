@@ -1,0 +1,87 @@
+"""Texts as lists of words, and which words of two lists are the same ones."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
+
+from tongue.core.errors import TongueError
+from tongue.core.paths import SHIPPED
+from tongue.core.signals import Word
+
+WOLF_TITLE = "The Boy Who Cried Wolf"
+WOLF = (SHIPPED / "data" / "passages" / f"{WOLF_TITLE}.txt").read_text(encoding="utf-8").strip()
+MAX_WORDS = 1000
+MAX_LETTERS = 12 * MAX_WORDS
+
+_WORD = re.compile(r"[^\W_]+(?:(?:['’‘ʼ´`\-]|(?<=\d)[.,:](?=\d)|[\u0300-\u036f]+)[^\W_]+)*[\u0300-\u036f]*")
+_STOP = re.compile(r"(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)[.!?]+[\"”’')]*\s+|\n\s*\n")
+_NUMBERING = re.compile(r"^\s*\d{1,3}[.)]\s+(?=\S)", re.MULTILINE)
+
+
+def parse(text: str) -> tuple[Word, ...]:
+    """The words of a passage or a word list. In a text with no full stops, each line counts as a sentence."""
+    too_long = TongueError(f"The text is longer than the limit of {MAX_WORDS:,} words or {MAX_LETTERS:,} characters.")
+    if len(text) > MAX_LETTERS:
+        raise too_long
+    text = unicodedata.normalize("NFKC", text).strip()
+    if len(_NUMBERING.findall(text)) > 1:
+        text = _NUMBERING.sub("", text)
+    pieces = _STOP.split(text) if re.search(r"[.!?]", text) else text.splitlines()
+    sentences = [found for piece in pieces if (found := _WORD.findall(piece))]
+    words = tuple(Word(word, sentence=i) for i, sentence in enumerate(sentences) for word in sentence)
+    if not words:
+        raise TongueError("The text has no words.")
+    if len(words) > MAX_WORDS:
+        raise too_long
+    return words
+
+
+def key(text: str) -> str:
+    """A word with its case and punctuation set aside."""
+    return re.sub(r"[\W_ʼ]", "", unicodedata.normalize("NFKC", text).casefold()) or text
+
+
+def pair(words: Sequence[Word], others: Sequence[Word]) -> dict[int, int]:
+    """The index in `others` of each of `words` that is there. Lists in different orders pair up by label.
+
+    Two texts that share only a few small words have no pairs.
+    """
+    one, other = [key(word.text) for word in words], [key(word.text) for word in others]
+    if one == other:
+        return {i: i for i in range(len(one))}
+    blocks = SequenceMatcher(None, one, other, autojunk=False).get_matching_blocks()
+    pairs = {i + k: j + k for i, j, size in blocks for k in range(size)}
+    spare = defaultdict(list)
+    for j in sorted(set(range(len(other))) - set(pairs.values())):
+        spare[other[j]].append(j)
+    for i, label in enumerate(one):
+        if i not in pairs and spare[label] and one.count(label) == other.count(label):
+            pairs[i] = spare[label].pop(0)
+    return dict(sorted(pairs.items())) if len(pairs) >= 0.5 * min(len(one), len(other)) else {}
+
+
+def timed_from(words: Sequence[Word], timed: Sequence[Word]) -> tuple[Word, ...]:
+    """`words` at the times that a TextGrid gives them. Of a word said twice running, the last attempt counts."""
+    pairs = pair(words, timed)
+    taken = set(pairs.values())
+    for i, j in pairs.items():
+        while j + 1 < len(timed) and j + 1 not in taken and key(timed[j + 1].text) == key(timed[j].text):
+            pairs[i] = j = j + 1
+    return tuple(
+        replace(timed[pairs[i]], text=word.text, sentence=word.sentence) if i in pairs else word
+        for i, word in enumerate(words)
+    )
+
+
+def with_sentences(timed: Sequence[Word]) -> tuple[Word, ...]:
+    """A TextGrid's words, numbered by sentence if they are the built-in passage's."""
+    wolf = parse(WOLF)
+    pairs = pair(timed, wolf) if len(timed) > 8 else {}
+    sentence, numbered = 0, []
+    for i, word in enumerate(timed):
+        sentence = wolf[pairs[i]].sentence if i in pairs else sentence
+        numbered.append(replace(word, sentence=sentence))
+    return tuple(numbered)

@@ -1,0 +1,1 @@
+"""The trajectory paper: MUTIS, streams, correlation, peaks and its tables."""

@@ -1,0 +1,1 @@
+"""The References and texts page."""

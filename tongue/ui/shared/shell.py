@@ -1,0 +1,94 @@
+"""What every page starts with: the access check, the menu and the style."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import streamlit as st
+
+from tongue.school.jobs import queue
+from tongue.school.signin import Role
+from tongue.store.database import Store
+from tongue.store.opening import open_store
+from tongue.ui.shared import access
+from tongue.ui.shared.parts import notice, reporting, web_file
+
+
+class Page(NamedTuple):
+    title: str
+    icon: str
+    roles: tuple[Role, ...] = ("teacher",)
+
+
+PAGES = {
+    "pages/home.py": Page("Class", "groups"),
+    "pages/upload.py": Page("Upload", "upload"),
+    "pages/review.py": Page("Review", "rate_review"),
+    "pages/student.py": Page("Student", "school", ("teacher", "student")),
+    "pages/research.py": Page("Research", "science", ("teacher", "researcher")),
+    "pages/references.py": Page("References and texts", "library_books"),
+    "pages/guide.py": Page("Guide", "help"),
+    "pages/settings.py": Page("Settings", "settings"),
+}
+
+
+@contextmanager
+def page(name: str) -> Iterator[tuple[Store, access.Viewer]]:
+    """Run a page for a viewer who may see it, and send anyone else to their own."""
+    here = PAGES[f"pages/{name}.py"]
+    st.set_page_config(f"{here.title} · Tongue", web_file("icon.svg"), layout="wide")
+    st.html(f"<style>{web_file('style.css')}</style>")
+    top = st.container()
+    with top, reporting():
+        store = None
+        viewer = access.admit(opened := open_store())
+        store = opened
+    if store is None:
+        st.button("Try again")
+        st.stop()
+    queue(store)
+    allowed = [path for path, other in PAGES.items() if viewer.role in other.roles]
+    if viewer.role not in here.roles:
+        st.switch_page(allowed[0])
+    with top:
+        _menu(allowed, f"pages/{name}.py")
+        if message := st.session_state.pop("done", None):
+            notice("success", message)
+    with reporting():
+        yield store, viewer
+
+
+def _menu(paths: list[str], current: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="menu"):
+        st.html('<span class="brand">Tongue</span>', width="content")
+        for path in paths if len(paths) > 1 else ():
+            link(path, f"**{PAGES[path].title}**" if path == current else None)
+        if access.needs_sign_in() and st.button("Sign out", type="tertiary", icon=":material/logout:"):
+            access.sign_out()
+            st.rerun()
+
+
+def link(path: str, label: str | None = None, **query: int) -> None:
+    parameters = {name: str(value) for name, value in query.items()}
+    st.page_link(path, label=label or PAGES[path].title, icon=f":material/{PAGES[path].icon}:", query_params=parameters)
+
+
+def chosen(label: str, labels: dict[int, str], name: str) -> int:
+    """A choice of id that the page's address remembers. An id that is not on offer is ignored."""
+    options = list(labels)
+    if st.session_state.get(name) not in options:
+        st.session_state[name] = next((i for i in options if str(i) == st.query_params.get(name)), options[0])
+    choice = st.selectbox(label, options, format_func=distinct(labels).__getitem__, key=name)
+    if st.query_params.get(name) != str(choice):
+        st.query_params[name] = str(choice)
+    return choice
+
+
+def distinct(labels: dict[int, str]) -> dict[int, str]:
+    """Streamlit tells options apart by their labels, so repeats are numbered, in order of id."""
+    seen: dict[str, int] = {}
+    numbered = {}
+    for number, label in sorted(labels.items()):
+        seen[label] = seen.get(label, 0) + 1
+        numbered[number] = label + f" ({seen[label]})" * (seen[label] > 1)
+    return {number: numbered[number] for number in labels}

@@ -1,0 +1,1 @@
+"""The Student page and the printed report."""

@@ -1,0 +1,108 @@
+"""Show what was found in a recording's picture, and let the teacher correct it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import streamlit as st
+
+from tongue.core.options import Options, Setup, Side
+from tongue.io.movie import BLUE, draw
+from tongue.io.recording import Recording
+from tongue.store import preferences
+from tongue.store.database import Store
+from tongue.tracking.msd import spline
+from tongue.tracking.network import predict
+from tongue.tracking.scan import check_view, view_of
+from tongue.tracking.view import View
+from tongue.ui.shared.clips import picture_url
+from tongue.ui.shared.parts import reporting
+
+
+class Preview:
+    """A recording's glimpses, kept between reruns of the page."""
+
+    def __init__(self, recording: Recording) -> None:
+        assert recording.pictures is not None
+        self.recording, self.glimpses = recording, recording.pictures.glimpse()
+        self.screen = preferences.signature(self.glimpses)
+        self._views: dict[Setup, tuple[View, str]] = {}
+
+    def found(self, setup: Setup) -> tuple[View, str]:
+        """The view, and the clearest frame with the crop and the contour drawn."""
+        setup = replace(setup, depth_mm=None)
+        if setup not in self._views:
+            view = view_of(self.recording, self.glimpses, setup)
+            seen = predict([view.clean(picture) for picture in self.glimpses], [view.window] * len(self.glimpses))
+            best = int(seen.confidence.mean(axis=1).argmax())
+            left, top, right, bottom = view.box
+            frame = np.array([(left, top), (right - 1, top), (right - 1, bottom - 1), (left, bottom - 1), (left, top)])
+            picture = draw(draw(self.glimpses[best], spline(seen.points[best, :11])), frame, BLUE)
+            size = round(400 * view.window.aspect * picture.shape[1] / len(picture)), 400
+            self._views[setup] = view, picture_url(cv2.resize(picture, size, interpolation=cv2.INTER_AREA))
+        return self._views[setup]
+
+
+def correct_setup(store: Store, preview: Preview, options: Options, key: str) -> Options:
+    """Draw the preview and its controls. Starts from the set-up in `options`, else the one remembered for the
+    scanner."""
+    remembered = preferences.remembered_setup(store, preview.screen)
+    start = remembered if options.setup == Setup() else options.setup
+    (height, width), top = preview.glimpses[0].shape, st.container()
+    with st.expander("Correct the crop, side, depth or sound"):
+        tip = _side(start.tip, key)
+        box = None
+        if st.checkbox("Crop by hand", bool(start.box), key=f"crop-{key}"):
+            known = start.box or preview.found(Setup())[0].box
+            across = st.slider("Left and right", 0, width, known[::2], key=f"across-{key}")
+            down = st.slider("Top and bottom", 0, height, known[1::2], key=f"down-{key}")
+            box = across[0], down[0], across[1], down[1]
+        depth = st.number_input(
+            "Depth of the box in mm",
+            20.0,
+            300.0,
+            start.depth_mm,
+            5.0,
+            placeholder="from the file, else 80",
+            key=f"depth-{key}",
+        )
+        offset = st.number_input(
+            "Seconds by which the sound comes late", -60.0, 60.0, options.offset, 0.02, key=f"offset-{key}"
+        )
+    with top:
+        setup = Setup(box, tip, depth)
+        view, picture = preview.found(setup)
+        st.html(f'<img class="preview" alt="A frame with the crop and the contour drawn" src="{picture}">')
+        with reporting():
+            check_view(preview.recording, view, setup)
+            source = " These are the corrections remembered for this scanner." * (setup == remembered != Setup())
+            st.caption(
+                "The blue box is the crop, and the orange line the tongue, "
+                f"with its tip on the {'left' if view.window.mirrored else 'right'}.{source}"
+            )
+    return replace(options, setup=setup, offset=offset)
+
+
+def correct_side(options: Options, key: str) -> Options:
+    """For contours that have no pictures."""
+    return replace(options, setup=Setup(tip=_side(None, key)))
+
+
+def _side(start: Side | None, key: str) -> Side | None:
+    sides: list[Side | None] = [None, "left", "right"]
+    return st.radio(
+        "The tongue’s tip is on the",
+        sides,
+        sides.index(start),
+        lambda s: s or "side found",
+        f"tip-{key}",
+        horizontal=True,
+    )
+
+
+def remember(store: Store, chosen: Sequence[tuple[Preview, Setup]]) -> None:
+    """Keep the set-ups that the teacher changed, for the next recordings from the same scanners."""
+    changed = [(p.screen, setup) for p, setup in chosen if setup != preferences.remembered_setup(store, p.screen)]
+    for screen, setup in changed:
+        preferences.remember_setup(store, screen, setup)

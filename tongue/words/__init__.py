@@ -1,1 +1,0 @@
-"""Texts, their sounds, and where each word lies in a recording."""
