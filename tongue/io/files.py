@@ -56,7 +56,7 @@ def open_recording(
     recording = _shifted(_read(path, rate, first(_PARAMETERS), sound_only), offset)
     if track := first(_SOUNDS):
         recording = replace(recording, sound=track)
-    length = max(recording.duration, sound.audio_length(recording.sound) if recording.sound else 0)
+    length = max(recording.duration, audio.audio_length(recording.sound) if recording.sound else 0)
     check_extent(path, length)
     words = recording.words
     if grid := first((".textgrid",)):
@@ -182,7 +182,7 @@ def _read(path: Path, rate: float | None, parameters: Path | None, sound_only: b
     if suffix in (*contours.SUFFIXES, ".txt"):
         return contours.read_contours(path, rate)
     if sound_only and suffix in audio.SUFFIXES:
-        return Recording(path, sound.audio_length(path), sound=path)
+        return Recording(path, audio.audio_length(path), sound=path)
     return video.read_video(path)
 
 
