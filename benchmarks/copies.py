@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from benchmarks.data import DATA, SAME_WORDS
+from tongue.core.options import Options
 from tongue.core.reading import Reading
 from tongue.core.signals import nearest
 from tongue.feedback.compare import compare
@@ -47,7 +48,7 @@ class Video:
         pictures = indexed(times * slower, lambda i: np.ascontiguousarray(change(self.pictures[rows[i]])))
         words = tuple(word.moved(word.start * slower, word.end * slower) for word in self.words)
         recording = Recording(self.source.path, self.source.duration * slower, pictures, words=words)
-        return reading_of(recording, scan(recording), None)
+        return reading_of(recording, scan(recording), Options())
 
     def variants(self) -> dict[str, Reading]:
         return {

@@ -94,7 +94,7 @@ def words(
     _check_outputs([out], [source])
     with saving(out) as draft, progress_bar() as progress:
         recording = open_recording(source, rate=Options(rate=fps).rate, sound_only=True)
-        found, timing = find_words(recording, text, progress)
+        found, timing = find_words(recording, Options(text), progress)
         if timing == "none":
             raise BadFile(
                 source, "has no speech in its sound" if recording.sound else "has no sound to find the words in"

@@ -12,6 +12,11 @@ Box = tuple[int, int, int, int]
 Side = Literal["left", "right"]
 TrackerName = Literal["keypoints", "autoencoder", "edges"]
 TRACKERS: tuple[TrackerName, ...] = get_args(TrackerName)
+Accent = Literal["any", "american", "british"]
+ACCENTS: tuple[Accent, ...] = get_args(Accent)
+
+NO_TEXT = "-"
+"""In place of a text: look for no words."""
 
 
 def _check(name: str, value: float | None, low: float, high: float) -> None:
@@ -58,17 +63,22 @@ PRESETS = {"quick": Training(), "paper": Training(depth=3, width=2000, batch=100
 @dataclass(frozen=True)
 class Options:
     text: str | None = None
-    """What was read. If None: a TextGrid's words, else a raw export's prompt, else the built-in passage."""
+    """What was read. If None: a TextGrid's words, else a raw export's prompt, else the built-in passage. `NO_TEXT` asks
+    for tracking alone."""
     tracker: TrackerName = "keypoints"
     setup: Setup = Setup()
     rate: float | None = None
     """Frames a second, for a source that states no times."""
-    offset: float = 0.0
-    """Seconds by which the sound comes later than the picture."""
+    offset: float | None = None
+    """Seconds by which the sound comes later than the picture. If None, it is found."""
     training: Training = Training()
+    accent: Accent = "any"
+    """Which native pronunciations count as right."""
 
     def __post_init__(self) -> None:
         _check("frame rate", self.rate, 1, 2000)
         _check("sound's offset in seconds", self.offset, -60, 60)
         if self.tracker not in TRACKERS:
             raise TongueError(f"There is no tracker called “{self.tracker}”: choose from {', '.join(TRACKERS)}.")
+        if self.accent not in ACCENTS:
+            raise TongueError(f"There is no accent called “{self.accent}”: choose from {', '.join(ACCENTS)}.")

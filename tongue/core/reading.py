@@ -1,7 +1,7 @@
 """One recording once it has been tracked and aligned: all that a comparison needs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import wraps
 from typing import Literal, Protocol, TypeVar
 from weakref import WeakKeyDictionary
@@ -53,6 +53,13 @@ class Reading:
     def spans(self) -> np.ndarray:
         """(n, 2): the start and end of each word that was said."""
         return np.array([(word.start, word.end) for word in self.words if word.said]).reshape(-1, 2)
+
+    def with_offset(self, offset: float | None) -> "Reading":
+        """This reading with the frames' times moved by `offset`, in place of the one that they had."""
+        shift = (offset or 0) - (self.offset or 0)
+        contours = replace(self.contours, times=self.contours.times + shift)
+        mutis = self.mutis and replace(self.mutis, times=self.mutis.times + shift)
+        return replace(self, contours=contours, mutis=mutis, offset=offset)
 
     def reading_for(self, learner: "Reading") -> "Reading":
         """As a `Reference`, a recording is the same for every learner."""

@@ -59,7 +59,7 @@ def add(store: Store, addition: Addition, progress: Progress = silently) -> tupl
     options, person = addition.options, addition.person
     if options.text is not None:
         passage.parse(options.text)
-    recording = open_recording(addition.path, rate=options.rate, offset=options.offset)
+    recording = open_recording(addition.path, rate=options.rate, offset=options.offset or 0)
     fingerprint, companions = _fingerprints(recording)
     simulated = fingerprint in _demo_fingerprints()
     speaker = find_speaker(store, person.name, simulated=simulated)
@@ -146,7 +146,7 @@ def _analyse_again(
 ) -> None:
     with store.staging() as scratch:
         before = recordings.original_reading(store, stored)
-        shift = options.offset - stored.used_options().offset
+        shift = (options.offset or 0) - (stored.used_options().offset or 0)
         overlays = {
             k: replace(c, times=c.times + shift) for k, c in recordings.load_playback(store, stored).overlays.items()
         }
@@ -184,11 +184,13 @@ def _analyse(
         film_file = stack.enter_context((folder / media.FILM).open("wb")) if recording.pictures else None
         tracking = part_of(progress, 0, TRACKING_SHARE)
         scanned = scan(recording, options, describe=mutis_of, film_file=film_file, model=model, progress=tracking)
-    reading = replace(reading_of(recording, scanned, options.text, part_of(progress, TRACKING_SHARE, 1)), name="")
+    reading = replace(reading_of(recording, scanned, options, part_of(progress, TRACKING_SHARE, 1)), name="")
     window = frame_cache.window_for(scanned.view) if scanned.view else frame_cache.window_around(reading.contours)
     for name, path in {"imported": recording.tracing, "palate": recording.palate}.items():
         try:
-            overlays |= {name: read_overlay(recording, path, reading.contours.times, options.offset)} if path else {}
+            overlays |= (
+                {name: read_overlay(recording, path, reading.contours.times, reading.offset or 0)} if path else {}
+            )
         except BadFile as error:
             reading = replace(reading, notes=(*reading.notes, Note("companion_left_out", (error.cause,))))
     media.save(folder / media.READING, reading)

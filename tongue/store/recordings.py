@@ -111,7 +111,7 @@ def source_path(store: Store, stored: Stored) -> Path:
 
 
 def open_source(store: Store, stored: Stored, options: Options) -> Recording:
-    return open_recording(source_path(store, stored), rate=options.rate, offset=options.offset)
+    return open_recording(source_path(store, stored), rate=options.rate, offset=options.offset or 0)
 
 
 def original_reading(store: Store, stored: Stored) -> Reading:

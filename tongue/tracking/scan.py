@@ -69,9 +69,10 @@ def scan(
     model: Path | None = None,
     progress: Progress = silently,
 ) -> Scan:
-    """Track a recording. One that has contours and no pictures keeps those, turned to run from root to tip."""
+    """Track a recording. Contours with no pictures are kept, turned to run from root to tip; audio gives no frames."""
     if recording.pictures is None:
-        assert recording.contours is not None
+        if recording.contours is None:
+            return Scan(Contours.empty(), "none")
         return Scan(_towards(recording.contours, options.setup), "imported")
     progress(0, "Finding the tongue")
     glimpses = recording.pictures.glimpse()

@@ -68,7 +68,7 @@ def correct_setup(store: Store, preview: Preview, options: Options, key: str) ->
             key=f"depth-{key}",
         )
         offset = st.number_input(
-            "Seconds by which the sound comes late", -60.0, 60.0, options.offset, 0.02, key=f"offset-{key}"
+            "Seconds by which the sound comes late", -60.0, 60.0, options.offset or 0.0, 0.02, key=f"offset-{key}"
         )
     with top:
         setup = Setup(box, tip, depth)
@@ -81,7 +81,7 @@ def correct_setup(store: Store, preview: Preview, options: Options, key: str) ->
                 "The blue box is the crop, and the orange line the tongue, "
                 f"with its tip on the {'left' if view.window.mirrored else 'right'}.{source}"
             )
-    return replace(options, setup=setup, offset=offset)
+    return replace(options, setup=setup, offset=offset or None)
 
 
 def correct_side(options: Options, key: str) -> Options:
