@@ -12,7 +12,7 @@ cv2.setNumThreads(1)
 
 @cache
 def session(weights: Path) -> onnxruntime.InferenceSession:
-    onnxruntime.disable_telemetry_events()
+    onnxruntime.disable_telemetry_events()  # besides the variable that core/__init__.py sets
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.enable_mem_pattern = False
