@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from tongue.ui.settings.sections import backup_section, people_section, sign_in_section
+from tongue.ui.settings.people import people_section
+from tongue.ui.settings.sections import backup_section, sign_in_section
 from tongue.ui.shared.parts import reporting
 from tongue.ui.shared.shell import page
 

@@ -52,7 +52,8 @@ def page(name: str) -> Iterator[tuple[Store, access.Viewer]]:
         st.switch_page(allowed[0])
     with top:
         _menu(allowed, f"pages/{name}.py")
-        if message := st.session_state.pop("done", None):
+        st.session_state["announced"] = message = st.session_state.pop("done", None)
+        if message:
             notice("success", message)
     with reporting():
         yield store, viewer
@@ -74,13 +75,22 @@ def link(path: str, label: str | None = None, **query: int) -> None:
 
 
 def chosen(label: str, labels: dict[int, str], name: str) -> int:
-    """A choice of id that the page's address remembers. An id that is not on offer is ignored."""
-    options = list(labels)
-    if st.session_state.get(name) not in options:
-        st.session_state[name] = next((i for i in options if str(i) == st.query_params.get(name)), options[0])
-    choice = st.selectbox(label, options, format_func=distinct(labels).__getitem__, key=name)
+    """A choice of id that the page's address and the session both remember. An id that is not on offer is ignored.
+
+    If the record that was on show has gone, the click that started this run is dropped: it was not meant for the
+    record that takes its place.
+    """
+    shown = st.session_state.get(f"shown-{name}")
+    picked = st.session_state.get(name)
+    addressed = next((number for number in labels if str(number) == st.query_params.get(name)), None)
+    wishes = (picked if picked != shown else None, addressed, shown, *labels)
+    choice = next(number for number in wishes if number is not None and number in labels)
+    st.session_state[name] = st.session_state[f"shown-{name}"] = choice
     if st.query_params.get(name) != str(choice):
         st.query_params[name] = str(choice)
+    if shown is not None and shown not in labels and not st.session_state.get("announced"):
+        st.rerun()
+    st.selectbox(label, list(labels), format_func=distinct(labels).__getitem__, key=name)
     return choice
 
 
@@ -90,5 +100,5 @@ def distinct(labels: dict[int, str]) -> dict[int, str]:
     numbered = {}
     for number, label in sorted(labels.items()):
         seen[label] = seen.get(label, 0) + 1
-        numbered[number] = label + f" ({seen[label]})" * (seen[label] > 1)
+        numbered[number] = f"{label} ({seen[label]})" if seen[label] > 1 else label
     return {number: numbered[number] for number in labels}
