@@ -35,10 +35,11 @@ def tracker(
     """The keypoint tracker's accuracy."""
     from benchmarks import tracking
 
-    stills = tracking.track_stills()
-    show("MSD on contours/val, through `tongue track --stills`", tracking.by_speaker(stills))
-    show("By point, in mm", tracking.by_point(stills))
-    show("Confidence", [tracking.misses(stills)])
+    video = tracking.track_as_video()
+    show("MSD on contours/val, by the path that video takes", tracking.by_speaker(video))
+    show("By point, in mm", tracking.by_point(video))
+    show("Confidence", [tracking.misses(video)])
+    show("The same frames through `tongue track --stills`", list(tracking.by_speaker(tracking.track_stills()))[-1:])
     show("The clips of scanners/: mean movement of the points, in mm", tracking.clips(overlays))
 
 

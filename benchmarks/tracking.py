@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 
 import cv2
@@ -15,7 +16,7 @@ from benchmarks.data import DATA, altered
 from tongue.core.signals import TONGUE_POINTS
 from tongue.io.files import open_recording
 from tongue.io.movie import BLUE, draw
-from tongue.io.recording import Recording
+from tongue.io.recording import Recording, indexed
 from tongue.tracking.msd import distance_to, msd, spline
 from tongue.tracking.scan import Scan, scan
 from tongue.training.keypoints.labels import Labelled, read_labelled
@@ -33,6 +34,22 @@ class Stills:
     mm: np.ndarray
 
 
+def _measured(frames: list[Labelled], points: np.ndarray, confidence: np.ndarray) -> Stills:
+    pixels = np.array([msd(frame.points[:11], found) for frame, found in zip(frames, points, strict=True)])
+    return Stills(frames, points, confidence, pixels, pixels * [frame.mm_per_px for frame in frames])
+
+
+def track_as_video() -> Stills:
+    """Each speaker's frames as one recording: one view, and one window a frame. They are not consecutive, so they are
+    put a second apart, where smoothing does nothing."""
+    frames, found = read_labelled(DATA / "contours" / "val"), []
+    for speaker, group in groupby(frames, lambda frame: frame.speaker):
+        pictures = [frame.picture for frame in group]
+        video = indexed(np.arange(len(pictures), dtype=float), pictures.__getitem__)
+        found.append(scan(Recording(Path(speaker), len(pictures), video)).contours)
+    return _measured(frames, np.vstack([c.points for c in found]), np.vstack([c.confidence for c in found]))
+
+
 def track_stills() -> Stills:
     frames = read_labelled(DATA / "contours" / "val")
     with tempfile.TemporaryDirectory() as folder:
@@ -42,8 +59,7 @@ def track_stills() -> Stills:
             [sys.executable, "-m", "tongue", "track", folder, "--stills", "--out", f"{folder}/out.csv"], check=True
         )
         table = np.loadtxt(f"{folder}/out.csv", delimiter=",", skiprows=1).reshape(len(frames), 11, 6)
-    pixels = np.array([msd(frame.points[:11], points) for frame, points in zip(frames, table[..., 3:5], strict=True)])
-    return Stills(frames, table[..., 3:5], table[..., 5], pixels, pixels * [frame.mm_per_px for frame in frames])
+    return _measured(frames, table[..., 3:5], table[..., 5])
 
 
 def by_speaker(stills: Stills) -> Iterator[Row]:

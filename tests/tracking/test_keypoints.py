@@ -16,9 +16,10 @@ from tongue.core.options import Options, Setup
 from tongue.io.files import open_recording
 from tongue.io.recording import Recording, indexed
 from tongue.tracking.msd import distance_to, msd
-from tongue.tracking.network import Keypoints
+from tongue.tracking.network import Keypoints, predict
 from tongue.tracking.scan import scan, view_of
 from tongue.tracking.smoothing import smooth
+from tongue.tracking.view import find_view
 from tongue.tracking.window import Window
 
 PER_MM = made.scanner.PIXELS_PER_MM
@@ -136,3 +137,13 @@ def test_every_real_scanner_is_tracked_with_no_option():
         view = view_of(recording, recording.pictures.glimpse(), Setup())
         assert view.presence > 0.8, path.name
         assert view.window.mirrored == path.name.startswith(("desktop", "test_Ultrasonix")), path.name
+
+
+def test_a_repeated_frame_gets_its_originals_points_and_a_new_one_its_own():
+    frames, _, _ = made.pictures(1, text="see dark")
+    first, second = frames[9].picture, frames[20].picture
+    window = find_view([first, second]).window
+    alone = [predict([picture], [window]).points[0] for picture in (first, second)]
+    together = predict([first, first | 1, second, first], [window] * 4).points
+    assert (together[1] == together[0]).all()
+    assert np.allclose(together[[0, 2, 3]], [alone[0], alone[1], alone[0]], atol=0.01)

@@ -20,6 +20,7 @@ _WORDING = {
     "probe_moved": "The probe slipped or the zoom changed at {0:.1f} s, and that has been allowed for.",
     # The comparison
     "model_references": "The curves and peaks are against built-in models of native speakers, not against recordings.",
+    "reference_unused": "{0} has none of the learner's words, so it was not used: it is of another text.",
     "peaks_from_distance": "With one reference, peaks come from distance alone.",
     "shipped_variation": "With one reference, verdicts use a shipped estimate of how much native speakers vary.",
     "carried_times": "Word times were carried over from another recording, so they are approximate.",

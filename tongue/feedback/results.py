@@ -25,7 +25,7 @@ class PhoneJudgement:
     """As it was meant, with the audio's evidence."""
     verdict: Verdict
     score: float | None = None
-    """Higher is worse."""
+    """The log odds that the phone was wrong."""
     instead: str | None = None
     """For a phone that differs: the symbol of what was said instead, or `LEFT_OUT`."""
     added: str | None = None
@@ -74,7 +74,7 @@ class Judgement:
     word: Word
     verdict: Verdict
     score: float | None = None
-    """Higher is worse."""
+    """The log odds that the word was wrong, whatever the stream."""
     reason: Reason | None = None
     """Why it is unclear or missing."""
     basis: Basis | None = None
@@ -82,6 +82,8 @@ class Judgement:
     native_duration: float | None = None
     phones: tuple[PhoneJudgement, ...] = ()
     advice: Advice | None = None
+    distance: float | None = None
+    """The word's mean distance from the references under the stream, over the median word's."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,6 +144,7 @@ def _word_json(index: int, judgement: Judgement) -> dict[str, Any]:
         **_span(word),
         "score": judgement.score,
         "verdict": judgement.verdict,
+        "distance": judgement.distance,
         "basis": judgement.basis,
         "reason": wording.reason(judgement.reason),
         "native_duration": judgement.native_duration,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from tongue.core.onnx_runtime import session
@@ -15,6 +16,9 @@ WEIGHTS = SHIPPED / "models" / "keypoints.onnx"
 
 HALF_SURE = 3.0
 """The expected error, in window pixels of about 0.6 mm, at which a point's confidence is one half."""
+
+_CODEC_NOISE = 2
+"""Grey levels by which a codec may change a repeated frame. Speckle changes far more between real frames."""
 
 
 class Keypoints(NamedTuple):
@@ -38,8 +42,20 @@ def version() -> str:
 
 
 def predict(pictures: Sequence[np.ndarray], windows: Sequence[Window]) -> Keypoints:
-    """Look at each picture through its window."""
+    """The keypoints in each picture's window. A frame that repeats the one before it is not run again."""
     cuts = np.array([window.cut(picture) for picture, window in zip(pictures, windows, strict=True)])
-    points, log_error, log_odds = session(WEIGHTS).run(None, {"windows": cuts})
+    fresh, sources = _without_repeats(cuts)
+    points, log_error, log_odds = (output[sources] for output in session(WEIGHTS).run(None, {"windows": cuts[fresh]}))
     placed = np.array([window.to_picture(found) for window, found in zip(windows, points, strict=True)])
     return Keypoints(placed, np.exp(log_error), 1 / (1 + np.exp(-log_odds.clip(-30, 30))))
+
+
+def _without_repeats(cuts: np.ndarray) -> tuple[list[int], list[int]]:
+    """The indices of the windows that differ from the last such one, and for every window, which of those it is."""
+    fresh: list[int] = []
+    sources = []
+    for index, cut in enumerate(cuts):
+        if not fresh or cv2.norm(cut, cuts[fresh[-1]], cv2.NORM_INF) > _CODEC_NOISE:
+            fresh.append(index)
+        sources.append(len(fresh) - 1)
+    return fresh, sources
