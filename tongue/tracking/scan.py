@@ -1,5 +1,7 @@
 """One pass over a recording's pictures, which feeds the tracker, MUTIS and the film."""
 
+import hashlib
+import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -31,6 +33,10 @@ _DESCRIBED_EVERY = 1 / 40
 Descriptor = Callable[[np.ndarray, View], np.ndarray]
 """Gives a picture's feature vector."""
 
+_REMEMBERED_VIEWS = 8
+_views: dict[object, View] = {}
+_searching = threading.Lock()
+
 
 @dataclass(frozen=True, eq=False)
 class Scan:
@@ -47,10 +53,16 @@ class Scan:
 
 
 def view_of(recording: Recording, glimpses: list[np.ndarray], setup: Setup) -> View:
+    """The last few are remembered, so that an upload's preview and its analysis share one search."""
     assert recording.pictures is not None
-    return find_view(
-        glimpses, aspect=recording.pictures.aspect, setup=replace(setup, box=setup.box or recording.pictures.box)
-    )
+    setup, aspect = Setup(setup.box or recording.pictures.box, setup.tip), recording.pictures.aspect
+    key = tuple(hashlib.sha1(picture.tobytes()).digest() for picture in glimpses), aspect, setup
+    with _searching:
+        if key not in _views:
+            _views[key] = find_view(glimpses, aspect=aspect, setup=setup)
+        if len(_views) > _REMEMBERED_VIEWS:
+            del _views[next(iter(_views))]
+        return _views[key]
 
 
 def check_view(recording: Recording, view: View, setup: Setup) -> None:
