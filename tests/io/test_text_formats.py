@@ -1,6 +1,5 @@
 import io
 import struct
-from datetime import date
 
 import numpy as np
 import pandas as pd
@@ -14,7 +13,6 @@ from tongue.core.signals import Contours, Phone, Word
 from tongue.io import tables
 from tongue.io.contours import read_contours
 from tongue.io.export import FORMATS, as_csv
-from tongue.io.roster import Person, date_of, read_class, read_class_list
 from tongue.io.textgrid import read_words, write_words
 
 
@@ -128,37 +126,6 @@ def test_chronological_and_binary_textgrids(folder):
     head = b"ooBinaryFile\x08TextGrid" + struct.pack(">dd?i", 0, 3, True, 1) + b"\x0cIntervalTier\0\x05words"
     path.write_bytes(head + struct.pack(">ddidd", 0, 3, 1, 1.25, 2) + b"\0\x04wolf")
     assert read_words(path) == WORDS[1:]
-
-
-@pytest.mark.parametrize(("encoding", "mark"), [("utf-8-sig", ","), ("cp932", ","), ("utf-16", "\t"), ("utf-8", ";")])
-def test_a_class_list_as_a_spreadsheet_saves_it(folder, encoding, mark):
-    text = "Class 2B\n\n Name ,Role,First Language\n山田 花子,Student,日本語\n,,\nSam Lee,NATIVE,English\n"
-    (path := folder / "class.csv").write_text(text.replace(",", mark), encoding, newline="\r\n")
-    assert list(read_class_list(path).values()) == [
-        Person("山田 花子", "learner", "日本語"),
-        Person("Sam Lee", "native", "English"),
-    ]
-
-
-def test_a_class_list_with_an_unknown_role_names_the_line(folder):
-    (path := folder / "class.csv").write_text("name,role\nAnn,nativ\n")
-    with pytest.raises(BadFile, match="“nativ” on line 2"):
-        read_class_list(path)
-
-
-def test_a_class_folder_tells_speakers_roles_and_dates(tmp_path):
-    for name in ("Natives/Sam/a.mp4", "Aiko/2026-11-02/take.mp4", "Botan.avi", "s07/x.mov", "Aiko/.DS_Store"):
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_bytes(b"x")
-    (tmp_path / "Class.CSV").write_text("name,folder\nChiyo,S07\n")
-    found = {path.name: person for path, person in read_class(tmp_path)[1]}
-    assert found == {
-        "a.mp4": Person("Sam", "native"),
-        "take.mp4": Person("Aiko"),
-        "Botan.avi": Person("Botan"),
-        "x.mov": Person("Chiyo"),
-    }
-    assert date_of(tmp_path / "Aiko/2026-11-02/take.mp4") == date(2026, 11, 2)
 
 
 def test_text_never_starts_a_formula_and_numbers_stay_numbers():

@@ -1,75 +1,154 @@
-"""Sound, from a file of its own or from a video."""
+"""Audio, from a file of its own or from a video."""
 
 import io
 import wave
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import av
 import numpy as np
 
 from tongue.core.errors import BadFile
-from tongue.io.recording import check_extent, check_file
+from tongue.core.notes import Note
+from tongue.io.channels import find_speech
+from tongue.io.media import is_unfinished, open_media, whole_packets
+from tongue.io.recording import MAX_SECONDS, Recording, check_extent
 
-SUFFIXES = (".wav", ".flac", ".m4a", ".mp3", ".ogg", ".aif", ".aiff")
+SUFFIXES = (".wav", ".flac", ".aif", ".aiff", ".m4a", ".mp3", ".ogg", ".oga", ".opus", ".aac", ".wma")
 
 AUDIO_RATE = 24_000
-"""Samples a second of the sound that is kept for playback or written to a video."""
+"""Samples a second of the audio that is kept for playback or written to a video."""
 
-_CONTAINERS = "mov,avi,matroska,asf,dv,mpeg,mpegts,wav,w64,flac,mp3,ogg,aiff,aac"
-
-
-def open_media(path: Path) -> av.container.InputContainer:
-    """Open a video or sound file. Playlists, which would make FFmpeg open other files or addresses, are refused."""
-    check_file(path)
-    try:
-        container = av.open(str(path.resolve()), options={"format_whitelist": _CONTAINERS}, metadata_errors="ignore")
-    except av.FFmpegError as error:
-        raise BadFile(path, "is not a video or sound file, or it is damaged or cut short") from error
-    if declared_size(path) > path.stat().st_size + 1:
-        container.close()
-        raise BadFile(path, "is cut short: it is smaller than its header says")
-    return container
+_MOST_SAMPLES = 8 * MAX_SECONDS * AUDIO_RATE
+_DROPOUT = 0.08
+"""A gap of more seconds than this is filled with silence, so that it does not shift what follows."""
 
 
-def declared_size(path: Path) -> int:
-    """The size that an AVI, WAV or WMV file says it has, else 0. FFmpeg plays these without complaint when cut."""
-    with path.open("rb") as file:
-        head = file.read(4096)
-    if head.startswith(b"RIFF"):
-        size = int.from_bytes(head[4:8], "little")
-        return size if size < 0x7FFF0000 else 0  # a streamed file has a placeholder
-    properties = head.find(bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365"))
-    return int.from_bytes(head[properties + 40 : properties + 48], "little") if properties > 0 else 0
+@dataclass(frozen=True, eq=False)
+class Audio:
+    """Mono samples from -1 to 1, starting at time 0."""
+
+    samples: np.ndarray
+    rate: int
+
+    def at(self, rate: int) -> np.ndarray:
+        """The samples at another rate."""
+        if rate == self.rate:
+            return self.samples
+        frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(self.samples, np.float32)[None], "flt", "mono")
+        frame.sample_rate = self.rate
+        resampler = av.AudioResampler("flt", "mono", rate)
+        pieces = [*resampler.resample(frame), *resampler.resample(None)]
+        return np.concatenate([np.zeros(0, np.float32), *(piece.to_ndarray()[0] for piece in pieces)])
 
 
-def audio_length(path: Path) -> float:
+def audio_tracks(container: av.container.InputContainer) -> list[av.AudioStream]:
+    """The audio streams that can be decoded. A phone's video may have another beside them, for spatial audio."""
+    return [stream for stream in container.streams.audio if stream.codec_context is not None]
+
+
+def read_audio_file(path: Path) -> Recording:
+    """A recording that is audio alone."""
+    unfinished = is_unfinished(path)
     with open_media(path) as container:
-        if not container.streams.audio:
+        tracks = audio_tracks(container)
+        if not tracks:
             raise BadFile(path, "has no sound")
-        return (container.duration or 0) / av.time_base
+        length = (container.duration or 0) / av.time_base
+        if unfinished or not length:  # a browser's recording states no length
+            try:
+                stamps = [(p.pts, p.pts + (p.duration or 0)) for p in whole_packets(container, tracks[0]) if p.pts]
+            except av.FFmpegError as error:
+                raise BadFile(path, "has sound that is damaged or cut short") from error
+            length = float(max((end for _, end in stamps), default=0) * (tracks[0].time_base or 0))
+    return Recording(path, length, sound=path, notes=(Note("ends_early", (length,)),) if unfinished else ())
 
 
 def read_audio(path: Path, rate: int) -> np.ndarray | None:
-    """Mono samples from -1 to 1, starting at time 0; None if the track is silent."""
-    parts: list[np.ndarray] = []
-    resampler = av.AudioResampler("flt", "mono", rate)
+    """A file's speech as mono samples from -1 to 1, starting at time 0; None if it is silent."""
+    audio = decode_audio(path)
+    return None if audio is None else audio.at(rate)
+
+
+def decode_audio(path: Path) -> Audio | None:
+    """The track and channels that hold the speech, on the first track's clock; None if all are silent."""
     with open_media(path) as container:
         check_extent(path, (container.duration or 0) / av.time_base)
-        expected = None
+        streams = audio_tracks(container)
+        if not streams:
+            return None
+        rate = min(AUDIO_RATE, max(stream.rate for stream in streams) or AUDIO_RATE)
+        tracks = {stream.index: _Track(path, rate) for stream in streams}
         try:
-            for frame in container.decode(audio=0):
-                time = frame.time if frame.time is not None else expected or 0.0
-                if expected is not None and time - expected > 0.08:  # a dropout must not shift what follows
-                    check_extent(path, time - expected)
-                    parts.append(np.zeros(round((time - expected) * rate), np.float32))
-                    expected = time
-                expected = (time if expected is None else expected) + frame.samples / frame.sample_rate
-                parts += [piece.to_ndarray()[0] for piece in resampler.resample(frame)]
-            parts += [piece.to_ndarray()[0] for piece in resampler.resample(None)]
+            for packet in whole_packets(container, *streams):
+                tracks[packet.stream.index].decode(packet)
+                if sum(track.size for track in tracks.values()) > _MOST_SAMPLES:
+                    raise BadFile(path, "has more audio than the limit of eight channels of 16 minutes")
+            for stream in streams:
+                tracks[stream.index].add([*stream.decode(None), None])
         except (av.FFmpegError, ValueError) as error:
             raise BadFile(path, "has sound that is damaged or cut short") from error
-    samples = np.concatenate(parts or [np.zeros(1, np.float32)])
-    return samples if np.ptp(samples) > 2e-4 else None
+    filled = [track for track in tracks.values() if track.pieces]
+    found = find_speech([track.take() for track in filled], rate)
+    if found is None:
+        return None
+    number, samples = found
+    later = filled[number].start - filled[0].start
+    check_extent(path, later)
+    shift = round(later * rate)
+    return Audio(np.pad(samples, (shift, 0)) if shift > 0 else samples[-shift:], rate)
+
+
+@dataclass
+class _Track:
+    """Gathers one stream's channels at `rate`."""
+
+    path: Path
+    rate: int
+    pieces: list[np.ndarray] = field(default_factory=list)
+    size: int = 0
+    start: float = 0.0
+    end: float = 0.0
+    resampler: av.AudioResampler | None = None
+    failure: av.FFmpegError | None = None
+
+    def decode(self, packet: "av.Packet[av.AudioStream]") -> None:
+        """Only the last packet may fail, which is how an unfinished file ends."""
+        if self.failure:
+            raise self.failure
+        try:
+            self.add([*packet.decode()])
+        except av.FFmpegError as error:
+            self.failure = error
+
+    def add(self, frames: list[av.AudioFrame | None]) -> None:
+        """None ends the stream."""
+        for frame in frames:
+            if frame is not None:
+                if self.resampler is None:
+                    self.resampler = av.AudioResampler("flt", frame.layout, self.rate)
+                    self.start = self.end = frame.time or 0.0
+                self._keep_time(frame)
+            for piece in self.resampler.resample(frame) if self.resampler else []:
+                self._keep(piece.to_ndarray().reshape(piece.samples, -1))
+
+    def take(self) -> np.ndarray:
+        """All that was gathered, as (samples, channels)."""
+        pieces, self.pieces = self.pieces, []
+        return np.concatenate(pieces)
+
+    def _keep_time(self, frame: av.AudioFrame) -> None:
+        gap = 0.0 if frame.time is None else frame.time - self.end
+        if gap > _DROPOUT:
+            check_extent(self.path, gap)
+            self._keep(np.zeros((round(gap * self.rate), frame.layout.nb_channels), np.float32))
+            self.end += gap
+        self.end += frame.samples / frame.sample_rate
+        check_extent(self.path, self.end - self.start - 1)
+
+    def _keep(self, piece: np.ndarray) -> None:
+        self.pieces.append(piece)
+        self.size += piece.size
 
 
 def wav_bytes(samples: np.ndarray, rate: int) -> bytes:

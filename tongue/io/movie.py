@@ -11,7 +11,7 @@ import numpy as np
 
 from tongue.core.errors import BadFile
 from tongue.core.signals import Contours, Frame
-from tongue.io.audio import AUDIO_RATE, read_audio
+from tongue.io.audio import AUDIO_RATE
 from tongue.io.recording import Recording
 
 ORANGE, BLUE = (230, 159, 0), (86, 180, 233)
@@ -27,17 +27,12 @@ def draw(picture: np.ndarray, points: np.ndarray, colour: tuple[int, int, int] =
 
 
 def write_overlay(path: Path, recording: Recording, contours: Contours) -> None:
-    """The recording with its sound, and with a contour drawn on each frame."""
+    """The recording with its audio, and with a contour drawn on each frame."""
     if recording.pictures is None:
         raise BadFile(recording.path, "has no pictures to draw on")
     pairs = zip(recording.pictures.stream(), contours.points, strict=True)
     frames = (Frame(time, draw(picture, points)) for (time, picture), points in pairs)
-    write_movie(
-        path,
-        frames,
-        read_audio(recording.sound, AUDIO_RATE) if recording.sound else None,
-        aspect=recording.pictures.aspect,
-    )
+    write_movie(path, frames, recording.audio(AUDIO_RATE), aspect=recording.pictures.aspect)
 
 
 def write_movie(

@@ -2,12 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tongue.core.errors import BadFile
+from tongue.core.notes import Note
 from tongue.core.signals import Contours, Frame, Word
+
+if TYPE_CHECKING:
+    from tongue.io.audio import Audio
 
 MAX_SECONDS = 16 * 60
 MAX_SIDE = 4096
@@ -34,25 +40,38 @@ class Pictures:
 
 @dataclass(frozen=True)
 class Recording:
-    """Pictures, or contours alone, with whatever was found beside them."""
+    """Pictures, contours or audio alone, with whatever was found beside them."""
 
     path: Path
     duration: float
-    """The time of the end of the last frame or of the sound."""
+    """The time of the end of the last frame or of the audio."""
     pictures: Pictures | None = None
     contours: Contours | None = None
     mm_per_unit: float | None = None
     """Millimetres per pixel of height, or per unit of the contours, where the file states it."""
     sound: Path | None = None
+    """The file that holds the audio."""
     words: tuple[Word, ...] = ()
     prompt: str = ""
     tracing: Path | None = None
     """Another program's contours for these pictures."""
     palate: Path | None = None
     files: dict[str, Path] = field(default_factory=dict)
-    """Every file that was used, by what follows the stem in its name."""
+    """Every file that was read, by what follows the stem in its name."""
     unpacked: object = None
     """Keeps a zip's temporary folder alive."""
+    notes: tuple[Note, ...] = ()
+    """What the user should know about how the files were read."""
+
+    def audio(self, rate: int) -> np.ndarray | None:
+        """The speech as mono samples from -1 to 1; None if there is no audio or it is silent. It is decoded once."""
+        return None if self._decoded is None else self._decoded.at(rate)
+
+    @cached_property
+    def _decoded(self) -> "Audio | None":
+        from tongue.io.audio import decode_audio  # the readers import this module
+
+        return decode_audio(self.sound) if self.sound else None
 
 
 class NeedsRate(BadFile):

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from tongue.core.errors import BadFile
+from tongue.core.orientation import tip_is_right
 from tongue.core.signals import Contours, Word
 from tongue.io.text import Row, numbers, parse_number, split_rows
 
@@ -59,7 +60,7 @@ def read_splines(path: Path, text: str) -> tuple[Contours, tuple[Word, ...]]:
     shapes[..., 1] *= -1
     if not np.isfinite(shapes[..., 0]).any():
         raise BadFile(path, "holds no contour points")
-    if np.nansum(np.diff(shapes[..., 0], axis=1)) < 0:
+    if not tip_is_right(shapes[..., :2]):
         shapes = shapes[:, ::-1]
 
     names = [name.lower() for name in header]

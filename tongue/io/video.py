@@ -9,12 +9,30 @@ import numpy as np
 from av.video.reformatter import VideoReformatter
 
 from tongue.core.errors import BadFile
+from tongue.core.notes import Note
 from tongue.core.signals import Frame
 from tongue.core.threads import CORES
-from tongue.io.audio import open_media
+from tongue.io.audio import audio_tracks, read_audio_file
+from tongue.io.media import is_unfinished, open_media, whole_packets
 from tongue.io.recording import GLIMPSES, Pictures, Recording, check_extent, spread
 
-SUFFIXES = (".mp4", ".mov", ".avi", ".mkv", ".wmv", ".dv", ".m4v", ".webm", ".mpg", ".mpeg", ".mts")
+SUFFIXES = (
+    ".mp4",
+    ".mov",
+    ".avi",
+    ".mkv",
+    ".wmv",
+    ".dv",
+    ".m4v",
+    ".webm",
+    ".mpg",
+    ".mpeg",
+    ".mts",
+    ".m2ts",
+    ".ts",
+    ".flv",
+    ".3gp",
+)
 
 _GLIMPSE_PIXELS = 50_000_000
 _DAMAGED = "is damaged or cut short"
@@ -22,82 +40,103 @@ _DAMAGED = "is damaged or cut short"
 
 @dataclass(frozen=True)
 class _Index:
-    """What one pass over the packets, with no decoding, shows."""
+    """What one pass over the packets, with no decoding, shows. Times are the file's own."""
 
     times: np.ndarray
     keyframes: list[int]
     step: float
+    audio_end: float | None
+    unfinished: bool
 
 
 def read_video(path: Path) -> Recording:
+    """A video, or the audio of a video file that has no picture. One that was never finished is read to its end."""
     with open_media(path) as container:
         videos = [s for s in container.streams.video if not s.disposition & av.stream.Disposition.attached_pic]
+        if not videos and container.streams.audio:
+            return read_audio_file(path)
         if not videos:
-            raise BadFile(path, "has only sound, and no picture" if container.streams.audio else "has no picture")
+            raise BadFile(path, "has neither picture nor sound")
         stream = videos[0]
         if stream.codec_context is None:
             raise BadFile(path, "uses a video codec that is not supported")
+        if container.streams.audio and not audio_tracks(container):
+            raise BadFile(path, "uses an audio codec that is not supported")
         check_extent(path, (container.duration or 0) / av.time_base, stream.width, stream.height)
         index = _scan(path, container, stream)
         aspect = float(stream.sample_aspect_ratio or stream.codec_context.sample_aspect_ratio or 1)
-        number, has_sound = stream.index, bool(container.streams.audio)
-    origin, turned = _first_frames(path, number)
-    origin = index.times[0] if origin is None else origin
+        number = stream.index
+    audio_start, turned = _first_frames(path, number)
+    origin = float(index.times[0]) if audio_start is None else audio_start
     pictures = Pictures(
         len(index.times),
         lambda: _stream(path, number, index, origin),
         lambda: _glimpse(path, number, index),
         1 / aspect if turned else aspect,
     )
-    return Recording(path, float(index.times[-1] + index.step - origin), pictures, sound=path if has_sound else None)
+    ends = [float(end - origin) for end in (index.times[-1] + index.step, index.audio_end) if end is not None]
+    notes = (Note("ends_early", (min(ends),)),) if index.unfinished else ()
+    return Recording(path, max(ends), pictures, sound=None if index.audio_end is None else path, notes=notes)
 
 
 def _scan(path: Path, container: av.container.InputContainer, video: av.VideoStream) -> _Index:
-    times, keyframes, end = list[float](), [], 0.0
+    times, keyframes, ends, broken = list[float](), list[int](), dict[int, float](), set[int]()
     in_order = container.format.name == "avi"  # AVI has no presentation times: FFmpeg's are guesses
     try:
         for packet in container.demux():
+            number = packet.stream.index
             if packet.is_corrupt:
-                raise BadFile(path, _DAMAGED)
-            stamp = packet.dts if in_order or packet.pts is None else packet.pts
-            if not packet.size or packet.time_base is None:
+                broken.add(number)
+            if packet.is_corrupt or not packet.size or packet.time_base is None:
                 continue
+            if number in broken:
+                raise BadFile(path, f"is damaged at about {ends.get(number, 0):.1f} s")
+            stamp = packet.dts if in_order or packet.pts is None else packet.pts
             time = float((stamp or 0) * packet.time_base)
-            end = max(end, time + float((packet.duration or 0) * packet.time_base))
-            if packet.stream.index == video.index:
+            ends[number] = max(ends.get(number, 0), time + float((packet.duration or 0) * packet.time_base))
+            if number == video.index:
                 if packet.is_keyframe:
                     keyframes.append(len(times))
                 times.append(time)
     except av.FFmpegError as error:
         raise BadFile(path, _DAMAGED) from error
+    unfinished = is_unfinished(path)
     if len(times) < 2:
-        raise BadFile(path, "has no moving picture")
+        raise BadFile(path, "is cut short before its picture starts" if unfinished else "has no moving picture")
     ordered = np.sort(times)
     step = float(np.median(np.diff(ordered))) or 1 / float(video.average_rate or 30)
     check_extent(path, ordered[-1] - ordered[0])
-    stated = (container.duration or 0) / av.time_base
-    if "mov" in container.format.name:
-        cut = len(times) < video.frames and end < stated - 1.5 * step
-    elif container.format.name == "dv":
-        cut = all(path.stat().st_size % size for size in (120_000, 144_000))
+
+    end, stated = max(ends.values()), (container.duration or 0) / av.time_base
+    if "mov" in container.format.name and not unfinished:
+        cut = bool(broken) or (len(times) < video.frames and end < stated - 1.5 * step)
     else:
-        cut = "matroska" in container.format.name and end < stated - max(0.1, 2 * step)
+        cut = container.format.name == "dv" and all(path.stat().st_size % size for size in (120_000, 144_000))
     if cut:
         raise BadFile(path, f"is cut short: it stops at {end:.1f} s")
-    return _Index(ordered, keyframes or [0], step)
+    audio_end = max((ends[track.index] for track in audio_tracks(container) if track.index in ends), default=None)
+    return _Index(ordered, keyframes or [0], step, audio_end, unfinished or bool(broken))
+
+
+def _decoded(container: av.container.InputContainer, stream: av.VideoStream) -> Iterator[av.VideoFrame]:
+    for packet in whole_packets(container, stream):
+        yield from stream.decode(packet)
+    yield from stream.decode(None)
 
 
 def _first_frames(path: Path, number: int) -> tuple[float | None, bool]:
-    """When the sound starts, and whether the picture is stored on its side."""
+    """When the audio starts, and whether the picture is stored on its side."""
     try:
         with open_media(path) as container:
-            sound = next(container.decode(audio=0), None) if container.streams.audio else None
+            heard = (frame for track in audio_tracks(container)[:1] for frame in container.decode(track))
+            audio_start = next((frame.time for frame in heard), None)
         with open_media(path) as container:
-            frame = next(container.decode(container.streams[number]))
+            stream = container.streams[number]
+            assert isinstance(stream, av.VideoStream)
+            frame = next(_decoded(container, stream))
     except (av.FFmpegError, StopIteration) as error:
         raise BadFile(path, _DAMAGED) from error
-    assert isinstance(frame, av.VideoFrame)
-    return sound.time if sound else None, round(frame.rotation / 90) % 2 == 1
+    return audio_start, round(frame.rotation / 90) % 2 == 1
 
 
 class _Grey:
@@ -120,7 +159,7 @@ def _stream(path: Path, number: int, index: _Index, origin: float) -> Iterator[F
         assert isinstance(stream, av.VideoStream)
         stream.thread_type, stream.thread_count = "AUTO", max(1, CORES // 2)  # the other cores are tracking
         try:
-            for count, frame in enumerate(container.decode(stream), 1):
+            for count, frame in enumerate(_decoded(container, stream), 1):
                 by_place = container.format.name == "avi" or frame.time is None
                 stamp = index.times[min(count, len(index.times)) - 1] if by_place else frame.time
                 time = stamp if stamp > time else time + index.step
@@ -143,7 +182,7 @@ def _glimpse(path: Path, number: int, index: _Index) -> list[np.ndarray]:
         reach = 1 if len(starts) == GLIMPSES else budget // len(starts)
         left = 0
         try:
-            for place, packet in enumerate(p for p in container.demux(stream) if p.size):
+            for place, packet in enumerate(whole_packets(container, stream)):
                 left = reach if place in starts else left
                 if left:
                     frames += codec.decode(packet)
