@@ -1,6 +1,7 @@
 """Small pieces of pages. Users' text goes through these, never through Markdown."""
 
 import base64
+import posixpath
 import re
 import uuid
 from collections.abc import Callable, Iterator
@@ -10,14 +11,17 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+import msgspec
 import streamlit as st
 
 from tongue.core.errors import explain
+from tongue.feedback.translation import N_, _
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
-_SIGNS = {"info": "Note", "success": "Done", "error": "Problem"}
+_SIGNS = {"info": N_("Note"), "success": N_("Done"), "error": N_("Problem")}
+_IMPORT = re.compile(r'^import .* from "(\..+)";$', re.MULTILINE)
 
 
 @cache
@@ -25,9 +29,34 @@ def web_file(name: str) -> str:
     return (Path(__file__).parents[1] / "web" / name).read_text(encoding="utf-8")
 
 
+@cache
+def _script(name: str) -> str:
+    """A module with those that it imports put before it, since Streamlit loads one text with no address to import
+    from. So the modules' top-level names must all differ."""
+    texts: dict[str, str] = {}
+
+    def gather(path: str) -> None:
+        for imported in _IMPORT.findall(web_file(path)):
+            gather(posixpath.normpath(posixpath.join(posixpath.dirname(path), imported)))
+        texts.setdefault(path, _IMPORT.sub("", web_file(path)))
+
+    gather(name)
+    return "".join(texts.values())
+
+
+def stylesheet(name: str) -> None:
+    st.html(f"<style>{web_file(name)}</style>")
+
+
+def packed(value: object) -> bytes:
+    """Data for a component, which `decoded` in dom.js reads: JSON, with bytes in base 64 and NaN as null."""
+    return msgspec.json.encode(value, enc_hook=lambda array: array.tolist())
+
+
 def component(name: str, data: object, *, key: str, events: tuple[str, ...] = ()) -> Any:
     """Mount `web/<name>.js`, and give the values of the events that it has just sent."""
-    mount = st.components.v2.component(f"tongue_{name}", js=web_file(f"{name}.js"), isolate_styles=False)
+    script = _script(f"{name}.js")
+    mount = st.components.v2.component(f"tongue_{name.replace('/', '_')}", js=script, isolate_styles=False)
     handlers: dict[str, Any] = {f"on_{event}_change": lambda: None for event in events}
     return mount(data=data, key=key, **handlers)
 
@@ -38,7 +67,7 @@ def text(words: str, tag: str = "p", style: str = "") -> None:
 
 def notice(kind: Literal["info", "success", "error"], words: str) -> None:
     role = "alert" if kind == "error" else "status"
-    st.html(f'<div class="notice {kind}" role="{role}"><b>{_SIGNS[kind]}</b> {escape(words)}</div>')
+    st.html(f'<div class="notice {kind}" role="{role}"><b>{_(_SIGNS[kind])}</b> {escape(words)}</div>')
 
 
 def done(words: str) -> None:
@@ -68,7 +97,8 @@ def download(label: str, name: str, make: Callable[[], bytes | str], *, key: str
     It never has a URL that someone else could open."""
     if st.button(label, icon=":material/download:", key=key):
         with reporting(), st.spinner("Preparing the file"):
-            content, (stem, _, suffix) = make(), name.rpartition(".")
+            content = make()
+            stem, suffix = name.rsplit(".", 1)
             safe = re.sub(r"[\W_]+", "-", stem).strip("-")[:60] or "tongue"
             body = content.encode() if isinstance(content, str) else content
             component("save", f"{safe}.{suffix}\n".encode() + body, key=uuid.uuid4().hex)
