@@ -1,4 +1,4 @@
-"""Who is signed in. A pass lives in this process's memory, and ends when its password or code is changed."""
+"""Who is signed in. A pass lives in this process's memory, and ends for good when its password or code is changed."""
 
 import secrets
 import threading
@@ -15,6 +15,18 @@ Role = Literal["teacher", "researcher", "student"]
 
 LIFETIME = 12 * 3600
 _FREE_GUESSES, _MEMORY, _LONGEST_WAIT = 3, 900, 60
+_TICKET_LIFETIME, _MOST_TICKETS = 300, 10_000
+
+
+class NotRight(TongueError):
+    def __init__(self) -> None:
+        super().__init__("That password or code is not right.")
+
+
+class TooManyGuesses(TongueError):
+    def __init__(self, seconds: int) -> None:
+        super().__init__(f"There have been too many wrong guesses: wait {seconds} seconds.")
+        self.seconds = seconds
 
 
 @dataclass(frozen=True)
@@ -26,44 +38,77 @@ class Pass:
 
 
 _passes: dict[str, Pass] = {}
-_misses: dict[str, list[float]] = defaultdict(list)
+_tickets: dict[str, tuple[str, float]] = {}
+"""Each ticket's code, and when it expires."""
+_misses: dict[tuple[str, bool], list[float]] = defaultdict(list)
 _guessing = threading.Lock()
 
 
 def sign_in(store: Store, typed: str, address: str) -> str:
-    """A token for a password or a student's code. After three misses, an address waits twice as long after each."""
-    role: Role | None = "student"
+    """A token for a password or a student's code."""
     student = credentials.student_with_code(store, typed)
+    if student is not None:
+        return _new_pass(store, "student", student)
+    return _new_pass(store, _guess(store, typed, address), None)
+
+
+def _guess(store: Store, typed: str, address: str) -> credentials.Staff:
+    """After three misses, an address waits twice as long after each.
+
+    What is written like a code is counted apart: behind a proxy a whole class may have one address, and their old
+    codes must not keep the teacher waiting.
+    """
+    guesser = address, credentials.looks_like_code(typed)
+    with _guessing:
+        now = time.time()
+        misses = _misses[guesser] = [moment for moment in _misses[guesser] if now - moment < _MEMORY]
+        if len(misses) >= _FREE_GUESSES:
+            wait = misses[-1] + min(_LONGEST_WAIT, 2 ** (len(misses) - 1)) - now
+            if wait > 0:
+                raise TooManyGuesses(int(wait) + 1)
+        role = credentials.role_with_password(store, typed)
+        if role is None:
+            misses.append(now)
+            raise NotRight
+        return role
+
+
+def ticket_for(code: str) -> str:
+    """What stands for a link's code in the browser's address and history. It works once."""
+    ticket = secrets.token_urlsafe()
+    _tickets[ticket] = code[:100], time.time() + _TICKET_LIFETIME
+    for oldest in list(_tickets)[:-_MOST_TICKETS]:
+        _tickets.pop(oldest, None)
+    return ticket
+
+
+def redeem(store: Store, ticket: str) -> str | None:
+    """A student's token; None if the ticket is spent. A link is never tried as a password, so it is no guess."""
+    code, expires = _tickets.pop(ticket, ("", 0))
+    if expires < time.time():
+        return None
+    student = credentials.student_with_code(store, code)
     if student is None:
-        with _guessing:
-            now = time.time()
-            misses = _misses[address] = [moment for moment in _misses[address] if now - moment < _MEMORY]
-            if (
-                len(misses) >= _FREE_GUESSES
-                and (wait := misses[-1] + min(_LONGEST_WAIT, 2 ** (len(misses) - 1)) - now) > 0
-            ):
-                raise TongueError(f"There have been too many wrong guesses: wait {wait + 0.5:.0f} seconds.")
-            role = credentials.role_with_password(store, typed)
-            if role is None:
-                misses.append(now)
-    if role is None:
-        raise TongueError("That password or code is not right.")
-    token = secrets.token_urlsafe()
-    _passes[token] = Pass(role, student, _secret(store, role, student) or "", time.time() + LIFETIME)
-    return token
+        raise NotRight
+    return _new_pass(store, "student", student)
 
 
 def pass_for(store: Store, token: str | None) -> Pass | None:
     found = _passes.get(token or "")
-    return (
-        found
-        if found and found.expires > time.time() and found.secret == _secret(store, found.role, found.student)
-        else None
-    )
+    if found and found.expires > time.time() and found.secret == _secret(store, found.role, found.student):
+        return found
+    sign_out(token)
+    return None
 
 
 def sign_out(token: str | None) -> None:
     _passes.pop(token or "", None)
+
+
+def _new_pass(store: Store, role: Role, student: int | None) -> str:
+    token = secrets.token_urlsafe()
+    _passes[token] = Pass(role, student, _secret(store, role, student) or "", time.time() + LIFETIME)
+    return token
 
 
 def _secret(store: Store, role: Role, student: int | None) -> str | None:

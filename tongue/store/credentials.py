@@ -73,5 +73,9 @@ def student_with_code(store: Store, typed: str) -> int | None:
     )
 
 
+def looks_like_code(typed: str) -> bool:
+    return bool(re.fullmatch(rf"(?:[{_LETTERS}]{{4}}[- ]?){{3}}", _normal(typed[:100]).strip().upper()))
+
+
 def _normal(text: str) -> str:
     return unicodedata.normalize("NFKC", text)

@@ -11,11 +11,13 @@ from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
-from starlette.types import ASGIApp
+from starlette.responses import RedirectResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from tongue.core.errors import TongueError, explain
 from tongue.core.paths import SHIPPED
@@ -40,7 +42,23 @@ def _own_hosts_only(app: ASGIApp) -> ASGIApp:
     return TrustedHostMiddleware(app, st.get_option("server.allowedHosts"), www_redirect=False)
 
 
-MIDDLEWARE = [Middleware(_own_hosts_only)]
+def _codes_kept_out_of_history(app: ASGIApp) -> ASGIApp:
+    """Answer a student's link with a redirect to a ticket that works once, so that Back cannot sign them in again."""
+
+    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
+        query = dict(parse_qsl(scope["query_string"].decode("latin-1"))) if scope["type"] == "http" else {}
+        if "code" in query:
+            from tongue.school.signin import ticket_for
+
+            query["ticket"] = ticket_for(query.pop("code"))
+            await RedirectResponse(f"?{urlencode(query)}", 303, {"Cache-Control": "no-store"})(scope, receive, send)
+        else:
+            await app(scope, receive, send)
+
+    return answer
+
+
+MIDDLEWARE = [Middleware(_own_hosts_only), Middleware(_codes_kept_out_of_history)]
 
 
 @asynccontextmanager

@@ -1,8 +1,9 @@
-"""Who is looking at this page."""
+"""Who is looking at this page: signing in and out, and clearing the page when access is withdrawn."""
 
-import os
-from dataclasses import dataclass
-from urllib.parse import urlsplit
+from collections.abc import Callable
+from contextlib import suppress
+from functools import wraps
+from typing import ParamSpec
 
 import streamlit as st
 
@@ -10,53 +11,38 @@ from tongue.core.errors import TongueError
 from tongue.school import signin
 from tongue.store.credentials import password_hashes
 from tongue.store.database import Store
-from tongue.ui import SIGN_IN_VARIABLE
-from tongue.ui.shared.parts import component, notice
+from tongue.store.opening import open_store
+from tongue.store.recordings import recordings
+from tongue.ui.shared.callers import COOKIE, Caller, Viewer
+from tongue.ui.shared.parts import component, notice, reporting
 
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
-_PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP", "Via")
-_COOKIE = "tongue_pass"
+Arguments = ParamSpec("Arguments")
 
-
-@dataclass(frozen=True)
-class Viewer:
-    role: signin.Role
-    student: int | None = None
-    local: bool = False
-    """Whether they are at the computer that runs Tongue."""
-
-    @property
-    def sees_names(self) -> bool:
-        return self.role == "teacher"
+_WATCH_EVERY = 3
+"""Seconds between an open page's checks that it may still show what it does."""
 
 
-def _is_direct() -> bool:
-    """Whether this request came from this computer, by one of its own names, and through no proxy."""
-    headers, address = st.context.headers, st.context.ip_address
-    host = urlsplit(f"//{headers.get('Host') or 'localhost'}").hostname
-    return not isinstance(address, str) and host in _LOOPBACK and not any(headers.get(name) for name in _PROXY_HEADERS)
-
-
-def _serves_loopback() -> bool:
-    return st.get_option("server.address") in _LOOPBACK
+def _caller() -> Caller:
+    address = st.context.ip_address  # None on loopback
+    return Caller(st.context.headers, address if isinstance(address, str) else "127.0.0.1")
 
 
 def needs_sign_in() -> bool:
-    return bool(os.environ.get(SIGN_IN_VARIABLE)) or not _serves_loopback() or not _is_direct()
+    return _caller().needs_sign_in
 
 
-def _token() -> str | None:
-    token = st.session_state.get("token") or st.context.cookies.get(_COOKIE)
-    return token if isinstance(token, str) else None
+def _cookie() -> str:
+    value = st.context.cookies.get(COOKIE)
+    return value if isinstance(value, str) else ""
+
+
+def token() -> str:
+    """This tab's own token, once it has signed in or out; until then, the browser's."""
+    return str(st.session_state.get("token", _cookie()))
 
 
 def viewer(store: Store) -> Viewer | None:
-    if not needs_sign_in():
-        return Viewer("teacher", local=True)
-    found = signin.pass_for(store, _token()) if "teacher" in password_hashes(store) else None
-    if found is None:
-        return None
-    return Viewer(found.role, found.student, found.role == "teacher" and _is_direct() and not _serves_loopback())
+    return _caller().viewer(store, token())
 
 
 def admit(store: Store) -> Viewer:
@@ -66,31 +52,87 @@ def admit(store: Store) -> Viewer:
             "info", "Tongue is locked until a teacher sets a password, by running “tongue password” on its computer."
         )
         st.stop()
-    if needs_sign_in() and (code := st.query_params.get("code")):
-        del st.query_params["code"]
-        _try(store, code)
+    if needs_sign_in() and (ticket := st.query_params.get("ticket")):
+        _try(store, lambda: signin.redeem(store, ticket))
     if known := viewer(store):
-        if token := st.session_state.get("token"):
-            component("cookie", {"name": _COOKIE, "value": token}, key="cookie")
+        if st.session_state.get("beside_staff"):
+            notice(
+                "info", "This tab shows a student’s page. A teacher or researcher is still signed in on this browser."
+            )
         return known
     with st.container(horizontal_alignment="center"), st.form("sign-in", width=420):
         st.subheader("Sign in to Tongue", anchor=False)
         typed = st.text_input("Your personal code or password", type="password", max_chars=1000)
-        if st.form_submit_button("Sign in", type="primary") and _try(store, typed):
+        submitted = st.form_submit_button("Sign in", type="primary")
+        if submitted and _try(store, lambda: signin.sign_in(store, typed, _caller().address)):
             st.rerun()
     return st.stop()
 
 
-def _try(store: Store, typed: str) -> bool:
-    sign_out()
+def _try(store: Store, sign_in: Callable[[], str | None]) -> bool:
+    """A new sign-in ends the one that the browser had, except that a student's leaves a teacher's or researcher's."""
     try:
-        st.session_state["token"] = signin.sign_in(store, typed, str(st.context.ip_address))
+        new = sign_in()
     except TongueError as error:
+        st.session_state["token"] = ""
         notice("error", str(error))
         return False
+    if new is None:
+        return False
+    before, now = signin.pass_for(store, _cookie()), signin.pass_for(store, new)
+    beside_staff = bool(before and now and before.role != "student" and now.role == "student")
+    if not beside_staff:
+        signin.sign_out(_cookie())
+    st.session_state.clear()
+    st.session_state.update(token=new, beside_staff=beside_staff)
     return True
 
 
 def sign_out() -> None:
-    signin.sign_out(_token())
+    signin.sign_out(token())
     st.session_state.clear()
+    st.session_state["token"] = ""
+
+
+def keep_watch(store: Store, known: Viewer) -> None:
+    """Keep the sign-in across reloads, and draw the page afresh as soon as any of it is withdrawn."""
+    if st.session_state.get("token") and not st.session_state.get("beside_staff"):
+        component("cookie", {"name": COOKIE, "value": token()}, key="cookie")
+    _watch(store, known, _recordings_open_to(store, known))
+
+
+@st.fragment(run_every=_WATCH_EVERY)
+def _watch(store: Store, known: Viewer, shown: set[int]) -> None:
+    with suppress(TongueError):  # a busy store is asked again next time
+        if viewer(store) != known or not shown <= _recordings_open_to(store, known):
+            st.rerun()
+
+
+def _recordings_open_to(store: Store, known: Viewer) -> set[int]:
+    """The recordings whose withdrawal clears this viewer's page. A teacher's page is cleared only by signing out."""
+    if known.role == "teacher":
+        return set()
+    return {
+        stored.id
+        for stored in recordings(store).values()
+        if known.role == "researcher"
+        or stored.speaker.role == "native"
+        or (stored.speaker.id == known.student and stored.released)
+    }
+
+
+def fragment(*roles: signin.Role) -> Callable[[Callable[Arguments, None]], Callable[Arguments, None]]:
+    """`st.fragment` for these roles. A fragment reruns without `shell.page`, so it must check access for itself."""
+
+    def decorate(draw: Callable[Arguments, None]) -> Callable[Arguments, None]:
+        @wraps(draw)
+        def checked(*arguments: Arguments.args, **named: Arguments.kwargs) -> None:
+            with reporting():
+                known = viewer(open_store())
+                if known is None or known.role not in roles:
+                    st.rerun()
+                draw(*arguments, **named)
+
+        return st.fragment(checked)
+
+    return decorate

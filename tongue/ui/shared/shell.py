@@ -51,7 +51,7 @@ def page(name: str) -> Iterator[tuple[Store, access.Viewer]]:
     if viewer.role not in here.roles:
         st.switch_page(allowed[0])
     with top:
-        _menu(allowed, f"pages/{name}.py")
+        _menu(store, viewer, allowed, f"pages/{name}.py")
         st.session_state["announced"] = message = st.session_state.pop("done", None)
         if message:
             notice("success", message)
@@ -59,14 +59,17 @@ def page(name: str) -> Iterator[tuple[Store, access.Viewer]]:
         yield store, viewer
 
 
-def _menu(paths: list[str], current: str) -> None:
+def _menu(store: Store, viewer: access.Viewer, paths: list[str], current: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="menu"):
         st.html('<span class="brand">Tongue</span>', width="content")
         for path in paths if len(paths) > 1 else ():
             link(path, f"**{PAGES[path].title}**" if path == current else None)
-        if access.needs_sign_in() and st.button("Sign out", type="tertiary", icon=":material/logout:"):
-            access.sign_out()
-            st.rerun()
+        if access.needs_sign_in():
+            if st.button("Sign out", type="tertiary", icon=":material/logout:"):
+                access.sign_out()
+                st.rerun()
+            with st.container(width=1):
+                access.keep_watch(store, viewer)
 
 
 def link(path: str, label: str | None = None, **query: int) -> None:
@@ -74,23 +77,29 @@ def link(path: str, label: str | None = None, **query: int) -> None:
     st.page_link(path, label=label or PAGES[path].title, icon=f":material/{PAGES[path].icon}:", query_params=parameters)
 
 
-def chosen(label: str, labels: dict[int, str], name: str) -> int:
+def chosen(label: str, labels: dict[int, str], name: str, *, gone: str = "") -> int:
     """A choice of id that the page's address and the session both remember. An id that is not on offer is ignored.
 
     If the record that was on show has gone, the click that started this run is dropped: it was not meant for the
-    record that takes its place.
+    record that takes its place. `gone` is then shown, as it is when the address names a record that is not on offer.
     """
     shown = st.session_state.get(f"shown-{name}")
     picked = st.session_state.get(name)
-    addressed = next((number for number in labels if str(number) == st.query_params.get(name)), None)
+    in_address = st.query_params.get(name)
+    addressed = next((number for number in labels if str(number) == in_address), None)
     wishes = (picked if picked != shown else None, addressed, shown, *labels)
     choice = next(number for number in wishes if number is not None and number in labels)
     st.session_state[name] = st.session_state[f"shown-{name}"] = choice
-    if st.query_params.get(name) != str(choice):
+    if in_address != str(choice):
         st.query_params[name] = str(choice)
-    if shown is not None and shown not in labels and not st.session_state.get("announced"):
+    missing = (shown is not None and shown not in labels) or (in_address and addressed is None)
+    if missing and not st.session_state.get("announced"):  # a change made here has had its own message
+        st.session_state[f"gone-{name}"] = True
         st.rerun()
-    st.selectbox(label, list(labels), format_func=distinct(labels).__getitem__, key=name)
+    box = st.container()
+    if st.session_state.pop(f"gone-{name}", False) and gone:
+        notice("info", gone)
+    box.selectbox(label, list(labels), format_func=distinct(labels).__getitem__, key=name)
     return choice
 
 
