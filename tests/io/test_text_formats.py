@@ -134,3 +134,11 @@ def test_text_never_starts_a_formula_and_numbers_stay_numbers():
     assert back.name.tolist()[:4] == ["'=1+1", "' @x", "'-a", "Ann"]
     assert back.value.tolist() == table.value.tolist()
     assert pd.read_parquet(io.BytesIO(tables.as_parquet(table))).equals(table)
+
+
+def test_edgetrak_and_deeplabcut_files_keep_to_the_limit_on_points(folder):
+    (con := folder / "many.con").write_text("1 2 3 4\n" * 1001)
+    (csv := folder / "many.csv").write_text(FORMATS["deeplabcut"][1](random_contours(0, 2, 1001)))
+    for path in (con, csv):
+        with pytest.raises(BadFile, match="limit of 1000 points"):
+            read_contours(path, 25)

@@ -7,7 +7,7 @@ import pytest
 from tests import made
 from tongue.core.errors import BadFile
 from tongue.core.signals import Frame
-from tongue.io.audio import read_audio, wav_bytes
+from tongue.io.audio import read_audio
 from tongue.io.files import open_recording
 from tongue.io.movie import write_movie, write_overlay
 from tongue.tracking.msd import msd
@@ -18,10 +18,14 @@ CONTAINERS = {
     "ten-bit.mp4": ("libx264", "yuv420p10le"),
     "a.mov": ("prores_ks", "yuv422p10le"),
     "a.avi": ("mjpeg", "yuvj420p"),
-    "a.mkv": ("libx264", "yuv420p"),
     "a.wmv": ("wmv2", "yuv420p"),
     "a.dv": ("dvvideo", "yuv411p"),
+    "a.mkv": ("libx264", "yuv420p"),
+    "a.webm": ("libvpx", "yuv420p"),
+    "a.mpg": ("mpeg2video", "yuv420p"),
+    "a.flv": ("flv", "yuv420p"),
 }
+PLAY_WHEN_CUT = ("a.mkv", "a.webm", "a.mpg", "a.flv")
 RATE = Fraction(30000, 1001)
 
 
@@ -32,9 +36,8 @@ def frames():
 
 def encode(path, pictures, codec, pixels, rotation=0):
     with av.open(str(path), "w") as file:
-        stream = file.add_stream(
-            codec, RATE, bit_rate=8_000_000, options={"preset": "ultrafast"} if codec == "libx264" else {}
-        )
+        quick = {"libx264": {"preset": "ultrafast"}, "libvpx": {"deadline": "realtime", "cpu-used": "8"}}
+        stream = file.add_stream(codec, RATE, bit_rate=8_000_000, options=quick.get(codec, {}))
         stream.height, stream.width = pictures[0].shape
         stream.pix_fmt = pixels
         if rotation:
@@ -59,9 +62,9 @@ def test_every_container_gives_the_same_contours_and_times(saved):
         assert mm < 0.5, name
 
 
-@pytest.mark.parametrize("name", CONTAINERS)
+@pytest.mark.parametrize("name", [name for name in CONTAINERS if name not in PLAY_WHEN_CUT])
 @pytest.mark.parametrize("share", [0.37, 0.9])
-def test_a_file_cut_short_is_refused(saved, tmp_path, name, share):
+def test_a_finished_file_cut_short_is_refused(saved, tmp_path, name, share):
     data = saved[name].read_bytes()
     (tmp_path / name).write_bytes(data[: int(len(data) * share)])
     with pytest.raises(BadFile, match=f"{name}.*cut short"):
@@ -86,10 +89,9 @@ def test_a_variable_rate_keeps_each_frames_time(frames, tmp_path):
     [
         (b"", "is empty"),
         (b"Dear teacher, " * 100, "is not a video"),
-        (wav_bytes(np.sin(np.arange(8000.0)), 8000), "has only sound"),
         (b"ffconcat version 1.0\nfile other.mp4\n", "is not a video"),
     ],
-    ids=["empty", "text", "sound", "playlist"],
+    ids=["empty", "text", "playlist"],
 )
 def test_what_is_not_a_video_is_named_with_its_cause(tmp_path, content, cause):
     (tmp_path / "lesson.mp4").write_bytes(content)

@@ -10,8 +10,8 @@ _BAND_EDGES = (200, 500, 900, 1500, 2400, 3900)
 """Hz."""
 _SMOOTHED, _APART = 2, 3
 """Windows that are averaged, and windows between the spectra that are compared: about a phone's length."""
-_LOUD_DB, _FLOOR_DB, _STEADY_DB = 25, 45, 3
-_AS_GOOD = 0.6
+_LOUD_DB, _FLOOR_DB, _STEADY_DB = 25, 18, 2
+_AS_GOOD = 0.25
 """A track or channel with this share of the best one's speech counts as speech too."""
 
 

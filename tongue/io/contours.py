@@ -34,11 +34,17 @@ def read_contours(path: Path, rate: float | None = None, *, times: np.ndarray | 
         raise BadFile(path, f"has no column named {' or '.join(name for name in _LONG if name not in table[0])}")
     else:
         (contours, words), mm = read_splines(path, text), 1.0
+        _check_size(path, *contours.confidence.shape)
     if np.isfinite(contours.points).all(axis=2).sum(axis=1).max() < 3:
         raise BadFile(path, "has no frame with at least three contour points")
     check_extent(path, float(np.ptp(contours.times)))
     step = float(np.median(np.diff(contours.times))) if len(contours.times) > 1 else 0.02
     return Recording(path, float(contours.times[-1]) + step, contours=contours, mm_per_unit=mm, words=words)
+
+
+def _check_size(path: Path, frames: int, points: int) -> None:
+    if points > MAX_POINTS or points * frames > MAX_CELLS:
+        raise BadFile(path, f"has more than the limit of {MAX_POINTS} points a frame or {MAX_CELLS:,} in all")
 
 
 def _long(path: Path, header: list[str], rows: list[Row]) -> Contours:
@@ -58,8 +64,7 @@ def _long(path: Path, header: list[str], rows: list[Row]) -> Contours:
     frames, first, row = np.unique(counts[:, 0].astype(int), return_index=True, return_inverse=True)
     point = counts[:, 1].astype(int)
     size = point.max() + 1
-    if size > MAX_POINTS or size * len(frames) > MAX_CELLS:
-        raise BadFile(path, f"has more than the limit of {MAX_POINTS} points a frame or {MAX_CELLS:,} in all")
+    _check_size(path, len(frames), size)
     times = table[first, 1]
     if (np.diff(times) <= 0).any():
         raise BadFile(path, f"has times that do not rise at frame {frames[1:][np.diff(times) <= 0][0]}")
@@ -87,6 +92,7 @@ def _deeplabcut(path: Path, parts: list[str], rows: list[Row]) -> tuple[np.ndarr
     tongue = [i for name, i in starts.items() if not any(other in name for other in _NOT_TONGUE)]
     if not tongue:
         raise BadFile(path, "has no tongue points with x, y and likelihood")
+    _check_size(path, len(rows) - 1, len(tongue))
 
     def block(firsts: list[int]) -> np.ndarray:
         columns = [i + offset for i in firsts for offset in range(3)]
@@ -102,6 +108,7 @@ def _deeplabcut(path: Path, parts: list[str], rows: list[Row]) -> tuple[np.ndarr
 def _edgetrak(path: Path, text: str) -> tuple[np.ndarray, np.ndarray, None]:
     rows = [(line, cells.split()) for line, cells in enumerate(text.splitlines(), 1) if cells.strip()]
     width = max(len(cells) for _, cells in rows)
+    _check_size(path, width // 2, len(rows))
     if width % 2:
         raise BadFile(path, "does not have two columns, x and y, for each frame")
     points = np.reshape([numbers(path, row, range(width)) for row in rows], (len(rows), -1, 2)).swapaxes(0, 1)

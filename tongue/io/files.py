@@ -17,7 +17,7 @@ from tongue.io.folders import is_clutter as is_clutter
 from tongue.io.folders import name_key as name_key
 from tongue.io.folders import unused_files as unused_files
 from tongue.io.recording import Recording, check_extent, check_file
-from tongue.io.textgrid import read_words
+from tongue.io.textgrid import read_textgrid
 from tongue.io.ult import read_prompt, read_ult
 
 
@@ -95,7 +95,8 @@ def _cause_unused(path: Path) -> str:
         return "is a link to a folder, which is not followed"
     if suffix in folders.UNFINISHED:
         return "is a download or copy that was not finished, so fetch it again"
-    if recording := next(iter(folders.recordings_among([path, *others])), None):
+    recording = next((p for p in folders.recordings_among([path, *others]) if p.suffix.lower() != ".zip"), None)
+    if recording and (part != "parameters" or recording.suffix.lower() == ".ult"):
         if part is not None and (rival := folders.companions(recording).get(part)):
             return f"is not used, because {rival[1].name} goes with {recording.name} in its place"
         if recording != path:
@@ -140,7 +141,7 @@ def _read(path: Path, rate: float | None, parameters: Path | None) -> Recording:
     if folders.is_dicom(path) or suffix in (".dcm", ".dicom"):
         from tongue.io.dicom import read_dicom
 
-        return read_dicom(path)
+        return read_dicom(path, rate)
     if suffix in (*contours.SUFFIXES, ".txt"):
         return contours.read_contours(path, rate)
     if suffix in audio.SUFFIXES:
@@ -149,7 +150,7 @@ def _read(path: Path, rate: float | None, parameters: Path | None) -> Recording:
 
 
 def _with_words(recording: Recording, textgrid: Path) -> Recording:
-    words, notes = read_words(textgrid), ()
+    words, notes = read_textgrid(textgrid)
     for word in words:
         if (word.start + word.end) / 2 > recording.duration + 0.1:
             cause = f"“{word.text[:40]}” ends at {word.end:.1f} s, and the recording at {recording.duration:.1f} s"

@@ -9,38 +9,25 @@ from pathlib import Path
 from typing import Any
 
 from praatio import textgrid
-from praatio.utilities.constants import Interval
 
 from tongue.core.errors import BadFile
-from tongue.core.signals import Phone, Word
+from tongue.core.notes import Note
+from tongue.core.signals import Word
+from tongue.io.recording import check_file
 from tongue.io.text import read_text
+from tongue.io.tiers import Interval, Tier, words_in
 
-_WORDS = re.compile(r"(.*\W)?(words?|ort(-mau)?|orthography)", re.IGNORECASE)
-_PHONES = re.compile(r"(.*\W)?(phones?|phonemes?|segments?|mau)", re.IGNORECASE)
-_SILENCE = re.compile(r"|sp|sil|spn|<.*>|\{.*\}|\[.*\]|\W+|_+", re.IGNORECASE)
 
-Tiers = dict[str, list[tuple[float, float, str]]]
+def read_textgrid(path: Path) -> tuple[tuple[Word, ...], tuple[Note, ...]]:
+    """The words, with their phones if there is a tier of them, and a note if the choice of tier was not plain."""
+    check_file(path)
+    tiers = _binary_tiers(path) if _is_binary(path) else _text_tiers(path)
+    return words_in(tiers, [path.stem.replace("_", " "), path.parent.name])
 
 
 def read_words(path: Path) -> tuple[Word, ...]:
-    """The words, with their phones if there is a tier of them; empty if no tier is of words."""
-    tiers = _binary_tiers(path) if _is_binary(path) else _text_tiers(path)
-
-    def entries(pattern: re.Pattern[str]) -> list[tuple[float, float, str]]:
-        names = sorted((n for n in tiers if pattern.fullmatch(n.strip())), key=lambda n: n.lower() != "words")
-        found = [(start, end, label.strip()) for start, end, label in (tiers[names[0]] if names else [])]
-        return sorted(entry for entry in found if not _SILENCE.fullmatch(entry[2]) and entry[1] > entry[0])
-
-    phones = entries(_PHONES)
-    return tuple(
-        Word(
-            label,
-            start,
-            end,
-            phones=tuple(Phone(s, max(a, start), min(b, end)) for a, b, s in phones if start <= (a + b) / 2 < end),
-        )
-        for start, end, label in entries(_WORDS)
-    )
+    """The words of a TextGrid; empty if no tier is of words."""
+    return read_textgrid(path)[0]
 
 
 def _is_binary(path: Path) -> bool:
@@ -48,25 +35,24 @@ def _is_binary(path: Path) -> bool:
         return file.read(12) == b"ooBinaryFile"
 
 
-def _text_tiers(path: Path) -> Tiers:
+def _text_tiers(path: Path) -> list[Tier]:
     """Praat's long, short and chronological forms are all one sequence of strings and numbers."""
     text = read_text(path)
     token = r'"((?:[^"]|"")*)"|![^\n]*|(?<![^\s=])(-?\d*\.?\d+(?:[eE][-+]?\d+)?)(?!\S)'
     values = iter(
         [m[1].replace('""', '"') if m[1] is not None else m[2] for m in re.finditer(token, text) if m.lastindex]
     )
-    tiers: Tiers = {}
+    tiers = list[Tier]()
     try:
         if "chronological" in next(values):
             heads = [[next(values) for _ in range(4)] for _ in range(int([next(values) for _ in range(3)][2]))]
+            tiers = [Tier(name, []) for _, name, _, _ in heads]
             for number in values:
-                kind, name = heads[int(number) - 1][:2]
-                _read_entry(values, kind, tiers.setdefault(name, []))
+                tiers[int(number) - 1].intervals.append(_interval(values, heads[int(number) - 1][0]))
         elif next(values) == "TextGrid":
             for _ in range(int([next(values) for _ in range(3)][2])):
                 kind, name, _, _, count = [next(values) for _ in range(5)]
-                for _ in range(int(count)):
-                    _read_entry(values, kind, tiers.setdefault(name, []))
+                tiers.append(Tier(name, [_interval(values, kind) for _ in range(int(count))]))
         else:
             raise ValueError
     except (StopIteration, ValueError, IndexError) as error:
@@ -74,12 +60,12 @@ def _text_tiers(path: Path) -> Tiers:
     return tiers
 
 
-def _read_entry(values: Iterator[str], kind: str, tier: list[tuple[float, float, str]]) -> None:
+def _interval(values: Iterator[str], kind: str) -> Interval:
     start = float(next(values))
-    tier.append((start, float(next(values)) if kind == "IntervalTier" else start, next(values)))
+    return Interval(start, float(next(values)) if kind == "IntervalTier" else start, next(values))
 
 
-def _binary_tiers(path: Path) -> Tiers:
+def _binary_tiers(path: Path) -> list[Tier]:
     file = io.BytesIO(path.read_bytes()[12:])
 
     def take(layout: str) -> Any:
@@ -95,17 +81,18 @@ def _binary_tiers(path: Path) -> Tiers:
             units += take("2s") if 0xD8 <= units[-2] < 0xDC else b""
         return units.decode("utf-16-be")
 
-    tiers: Tiers = {}
+    tiers = list[Tier]()
     try:
         if string("B") != "TextGrid":
             raise ValueError
         take("17s")
         for _ in range(take(">i")):
-            kind, tier = string("B"), tiers.setdefault(string(">H"), [])
+            kind, tier = string("B"), Tier(string(">H"), [])
+            tiers.append(tier)
             take("16s")
             for _ in range(take(">i")):
                 start = take(">d")
-                tier.append((start, take(">d") if kind == "IntervalTier" else start, string(">H")))
+                tier.intervals.append(Interval(start, take(">d") if kind == "IntervalTier" else start, string(">H")))
     except (struct.error, ValueError) as error:
         raise BadFile(path, "is not a TextGrid, or it is damaged or cut short") from error
     return tiers
@@ -123,8 +110,6 @@ def write_words(path: Path, words: Sequence[Word], duration: float, verdicts: Se
     grid = textgrid.Textgrid(start, end)
     for name, entries in tiers.items():
         grid.addTier(
-            textgrid.IntervalTier(
-                name, [Interval(float(a), float(b), label) for a, b, label in entries if b > a], start, end
-            )
+            textgrid.IntervalTier(name, [(float(a), float(b), label) for a, b, label in entries if b > a], start, end)
         )
     grid.save(str(path), "long_textgrid", includeBlankSpaces=True)

@@ -35,6 +35,9 @@ SUFFIXES = (
 )
 
 _GLIMPSE_PIXELS = 50_000_000
+_RAGGED_END = 0.5
+"""Seconds. Damage that is followed by no more than this is only where the file stops."""
+_BLOCK_BYTES = {"dv": (120_000, 144_000), "mpegts": (188, 192)}
 _DAMAGED = "is damaged or cut short"
 
 
@@ -80,17 +83,17 @@ def read_video(path: Path) -> Recording:
 
 
 def _scan(path: Path, container: av.container.InputContainer, video: av.VideoStream) -> _Index:
-    times, keyframes, ends, broken = list[float](), list[int](), dict[int, float](), set[int]()
+    times, keyframes, ends, broken = list[float](), list[int](), dict[int, float](), dict[int, float]()
     in_order = container.format.name == "avi"  # AVI has no presentation times: FFmpeg's are guesses
     try:
         for packet in container.demux():
             number = packet.stream.index
             if packet.is_corrupt:
-                broken.add(number)
+                broken.setdefault(number, ends.get(number, 0))
             if packet.is_corrupt or not packet.size or packet.time_base is None:
                 continue
-            if number in broken:
-                raise BadFile(path, f"is damaged at about {ends.get(number, 0):.1f} s")
+            if ends.get(number, 0) > broken.get(number, np.inf) + _RAGGED_END:
+                raise BadFile(path, f"is damaged at about {broken[number]:.1f} s")
             stamp = packet.dts if in_order or packet.pts is None else packet.pts
             time = float((stamp or 0) * packet.time_base)
             ends[number] = max(ends.get(number, 0), time + float((packet.duration or 0) * packet.time_base))
@@ -100,7 +103,9 @@ def _scan(path: Path, container: av.container.InputContainer, video: av.VideoStr
                 times.append(time)
     except av.FFmpegError as error:
         raise BadFile(path, _DAMAGED) from error
-    unfinished = is_unfinished(path)
+    sizes = _BLOCK_BYTES.get(container.format.name, (1,))
+    mid_block = all(path.stat().st_size % size for size in sizes)
+    unfinished = is_unfinished(path) or (mid_block and container.format.name == "mpegts")
     if len(times) < 2:
         raise BadFile(path, "is cut short before its picture starts" if unfinished else "has no moving picture")
     ordered = np.sort(times)
@@ -111,7 +116,7 @@ def _scan(path: Path, container: av.container.InputContainer, video: av.VideoStr
     if "mov" in container.format.name and not unfinished:
         cut = bool(broken) or (len(times) < video.frames and end < stated - 1.5 * step)
     else:
-        cut = container.format.name == "dv" and all(path.stat().st_size % size for size in (120_000, 144_000))
+        cut = container.format.name == "dv" and mid_block
     if cut:
         raise BadFile(path, f"is cut short: it stops at {end:.1f} s")
     audio_end = max((ends[track.index] for track in audio_tracks(container) if track.index in ends), default=None)
@@ -153,7 +158,7 @@ class _Grey:
 
 
 def _stream(path: Path, number: int, index: _Index, origin: float) -> Iterator[Frame]:
-    grey, time, count = _Grey(), -np.inf, 0
+    grey, time, stamp, count = _Grey(), -np.inf, np.nan, 0
     with open_media(path) as container:
         stream = container.streams[number]
         assert isinstance(stream, av.VideoStream)
@@ -161,11 +166,14 @@ def _stream(path: Path, number: int, index: _Index, origin: float) -> Iterator[F
         try:
             for count, frame in enumerate(_decoded(container, stream), 1):
                 by_place = container.format.name == "avi" or frame.time is None
+                on_time = time == stamp
                 stamp = index.times[min(count, len(index.times)) - 1] if by_place else frame.time
-                time = stamp if stamp > time else time + index.step
+                # MPEG repeats a time now and then. Half a step lets the next frame keep its own.
+                time = stamp if stamp > time else time + (index.step / 2 if on_time else index.step)
                 yield Frame(float(time - origin), grey(frame))
         except av.FFmpegError as error:
-            raise BadFile(path, f"{_DAMAGED} after frame {count}") from error
+            if not index.unfinished or time < index.times[-1] - _RAGGED_END:
+                raise BadFile(path, f"{_DAMAGED} after frame {count}") from error
     if count < len(index.times) / 2 and time < index.times[-1] - 1:
         raise BadFile(path, f"{_DAMAGED} after frame {count}")
 
@@ -191,7 +199,8 @@ def _glimpse(path: Path, number: int, index: _Index) -> list[np.ndarray]:
                         frames += codec.decode(None)
                         codec.flush_buffers()
         except av.FFmpegError as error:
-            raise BadFile(path, _DAMAGED) from error
+            if not index.unfinished:
+                raise BadFile(path, _DAMAGED) from error
     if not frames:
         raise BadFile(path, _DAMAGED)
     return [grey(frames[i]) for i in spread(len(frames))]
