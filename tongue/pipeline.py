@@ -9,7 +9,6 @@ from tongue.core.errors import BadFile, TongueError
 from tongue.core.options import NO_TEXT, Options
 from tongue.core.reading import Reading, Timing
 from tongue.core.signals import Progress, Word, part_of, silently
-from tongue.io.audio import read_audio
 from tongue.io.files import open_recording
 from tongue.io.recording import Recording
 from tongue.speech import passage, wav2vec2
@@ -65,7 +64,7 @@ def tracked(recording: Recording, scanned: Scan, options: Options) -> Reading:
         aspect=recording.pictures.aspect if recording.pictures else 1.0,
         mm_per_unit=recording.mm_per_unit if scanned.mm_per_px is None else scanned.mm_per_px,
         tracker=scanned.tracker,
-        notes=scanned.notes,
+        notes=(*recording.notes, *scanned.notes),
         offset=options.offset or 0.0,
     )
 
@@ -101,7 +100,7 @@ def find_words(
     timed = passage.timed_from(words, recording.words)
     if any(word.said for word in timed):
         return with_phones(timed), "textgrid"
-    samples = read_audio(recording.sound, wav2vec2.RATE) if recording.sound else None
+    samples = recording.audio(wav2vec2.RATE)
     if samples is not None:
         if recording.prompt and text is None and not known:
             with suppress(TongueError):  # a prompt is often only a label

@@ -93,7 +93,7 @@ def words(
 
     _check_outputs([out], [source])
     with saving(out) as draft, progress_bar() as progress:
-        recording = open_recording(source, rate=Options(rate=fps).rate, sound_only=True)
+        recording = open_recording(source, rate=Options(rate=fps).rate)
         found, timing = find_words(recording, Options(text), progress)
         if timing == "none":
             raise BadFile(

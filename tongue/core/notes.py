@@ -8,6 +8,7 @@ _WORDING = {
     "companion_left_out": "A contour file beside this recording was left out: it {0}.",
     "ends_early": "The file was not finished properly, so only its first {0:.1f} seconds could be used.",
     "tier_used": "The word times are from the TextGrid's tier “{0}”.",
+    "textgrid_unused": "The TextGrid has no tier that holds one word in each interval, so it was not used.",
     # The audio
     "noisy_audio": "The audio is too noisy to judge: record in a quieter room, with the microphone nearer the mouth.",
     # The pictures

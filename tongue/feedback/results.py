@@ -8,6 +8,7 @@ from tongue.core.notes import Note
 from tongue.core.signals import LEFT_OUT, Phone, PhoneEvidence, Word
 from tongue.feedback import wording
 from tongue.feedback.calibration import Calibration
+from tongue.feedback.cues import cue_for
 from tongue.speech.phones import sound_of
 from tongue.trajectories.results import Curves, Method, Peak
 
@@ -46,8 +47,8 @@ class Advice:
     """Where a word that differs went wrong."""
 
     word: str
-    ipa: str
-    """The phone that was most wrong; empty if the word has no phones."""
+    sound: str
+    """Of the phone that was most wrong; empty if the word has no phones."""
     letters: str
     time: float
     """The moment at which it shows best."""
@@ -55,6 +56,12 @@ class Advice:
     added: str | None = None
     departure: Departure | None = None
     """None if the tongue was not seen."""
+    seen: bool = True
+    """Whether the tongue alone showed the error."""
+
+    @property
+    def ipa(self) -> str:
+        return self.sound.removeprefix("-")
 
     @property
     def part(self) -> str:
@@ -66,7 +73,10 @@ class Advice:
 
     @property
     def sentence(self) -> str:
-        return wording.advice(self.word, self.letters, self.instead, self.added, self.part, self.direction)
+        """The cue, and the measured correction if that agrees with it."""
+        cue = cue_for(self.sound, self.instead, self.added, seen=self.seen)
+        subject = f"The “{self.letters}” in “{self.word}”" if self.letters else f"“{self.word}”"
+        return f"{subject}: {cue.text} {cue.measured(self.departure)}".strip()
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from tongue.core.orientation import tip_is_right
 from tongue.core.signals import Contours
 from tongue.tracking.view import View
 from tongue.tracking.window import Window
@@ -22,7 +23,7 @@ def window_for(view: View) -> Window:
 def window_around(contours: Contours) -> Window:
     """The window for contours that have no pictures."""
     low, high = np.nanpercentile(contours.points.reshape(-1, 2), [0.5, 99.5], axis=0)
-    mirrored = bool(np.nansum(np.diff(contours.points[..., 0], axis=1)) < 0)
+    mirrored = not tip_is_right(contours.points)
     x, y = ((low + high) / 2).tolist()
     return Window(x, y, 1.3 * float((high - low).max()) or 1.0, mirrored, side=SIDE)
 

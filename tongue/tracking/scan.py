@@ -13,6 +13,7 @@ import numpy as np
 from tongue.core.errors import BadFile
 from tongue.core.notes import Note
 from tongue.core.options import Options, Setup
+from tongue.core.orientation import tip_is_right
 from tongue.core.signals import Contours, Frame, Progress, Series, part_of, silently
 from tongue.core.threads import on_all_cores
 from tongue.io.images import list_images, read_image
@@ -149,7 +150,6 @@ def observe_all(
 
 def _towards(contours: Contours, setup: Setup) -> Contours:
     """Another program's points, reversed if the user says that the tip is at the end where they start."""
-    rightward = np.nansum(np.diff(contours.points[..., 0], axis=1)) > 0
-    if setup.tip is None or rightward == (setup.tip == "right"):
+    if setup.tip is None or tip_is_right(contours.points) == (setup.tip == "right"):
         return contours
     return replace(contours, points=contours.points[:, ::-1], confidence=contours.confidence[:, ::-1])
