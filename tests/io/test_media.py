@@ -8,10 +8,12 @@ from hypothesis import strategies as st
 from scipy.signal import lfilter
 
 from tongue.core.errors import BadFile
+from tongue.core.signals import Frame
 from tongue.io import audio
 from tongue.io.channels import find_speech
 from tongue.io.files import copy_recording, open_recording
 from tongue.io.folders import find_recordings
+from tongue.io.movie import write_movie
 
 RATE, SECONDS = 48_000, 3
 TIMES = np.arange(RATE * SECONDS) / RATE
@@ -52,7 +54,7 @@ def write(path, tracks=([SPEECH],), codec="flac", video=None, starts=(0, 0), tit
                 file.mux(picture.encode(av.VideoFrame.from_ndarray(grey, "gray")))
             for stream, track, start in zip(streams, tracks, starts, strict=False):
                 block = np.array([channel[1920 * index :][:1920] for channel in track], np.float32)
-                frame = av.AudioFrame.from_ndarray(block, "fltp", stream.layout.name)
+                frame = av.AudioFrame.from_ndarray(block, "fltp", stream.codec_context.layout.name)
                 frame.sample_rate, frame.pts = RATE, 1920 * index + round(start * RATE)
                 file.mux(stream.encode(frame))
         for stream in [*streams, *filter(None, [picture])]:
@@ -112,6 +114,12 @@ def test_quiet_speech_wins_over_whatever_is_loud_beside_it(seed, other, gain, or
     assert np.array_equal(found, speech)
 
 
+@pytest.mark.parametrize("other", NOT_SPEECH)
+def test_a_trace_of_the_speech_does_not_bring_in_what_drowns_it(other):
+    _, found = find_speech([np.column_stack([NOT_SPEECH[other] + SPEECH / 30, SPEECH])], RATE)
+    assert likeness(found) > 0.99
+
+
 def test_two_microphones_with_speech_are_both_heard():
     _, found = find_speech([np.column_stack([SPEECH, babble(1)])], RATE)
     assert min(likeness(found), likeness(found, babble(1))) > 0.5
@@ -122,6 +130,14 @@ def test_one_decoding_serves_every_rate(tmp_path):
     assert len(recording.audio(audio.AUDIO_RATE)) == SECONDS * audio.AUDIO_RATE
     recording.path.unlink()
     assert likeness(recording.audio(16_000), SPEECH[::3]) > 0.95
+
+
+def test_a_written_movie_reads_back(tmp_path):
+    frames = [Frame(index / 25, np.full((48, 64), 100, np.uint8)) for index in range(10)]
+    write_movie(tmp_path / "a.mp4", frames, SPEECH[::2], aspect=1.5)
+    recording = open_recording(tmp_path / "a.mp4")
+    assert (len(list(recording.pictures.stream())), recording.pictures.aspect) == (10, 1.5)
+    assert likeness(recording.audio(RATE)) > 0.9
 
 
 @pytest.mark.parametrize(("name", "codec"), [("a.avi", "pcm_s16le"), ("a.mkv", "flac")])

@@ -83,6 +83,10 @@ def test_every_alphabet_gives_the_same_phones(tmp_path, phones):
     assert found == "DH AX|TH IH K|R EH D|JH AH G|SH OW Z|B AE D|W ER K IH NG"
 
 
+def test_a_stray_label_keeps_itself_and_spoils_no_other(tmp_path):
+    assert phones_of(tmp_path / "a.TextGrid", "gap", "beep g a p") == "beep G AE P"
+
+
 def test_taps_and_glottal_stops_stand_for_what_is_spelled(tmp_path):
     found = phones_of(tmp_path / "a.TextGrid", "ladder water it", "l æ ɾ ɚ|w ɔ ɾ ɚ|ʔ ɪ ʔ")
     assert found == "L AE D ER|W AO T ER|IH T"

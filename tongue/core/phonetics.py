@@ -34,7 +34,7 @@ _FROM_SAMPA = str.maketrans("IE{AQOUV@3}6TDSZNR54?:", "ɪɛæɑɒɔʊʌəɜʉɐ�
 _MARKS = re.compile(r"""_[hwjd0=}]|[ˈˌ"'%.=\\ːˑʰʷʲ\u0300-\u0302\u0304-\u0326\u0328-\u036f]""")
 """Stress, length and fine detail, in IPA and X-SAMPA."""
 
-_MOST_UNKNOWN = 0.05
+_MOST_UNKNOWN = 0.25
 _LEAST_LISTED = 0.8
 
 
@@ -60,12 +60,11 @@ def to_arpabet(labels: Sequence[str], words: Sequence[str] = ()) -> list[str | N
     `words` that the phones belong to must be English too.
     """
     arpabet = [_from_arpabet(label) for label in labels]
-    has_vowels = not VOWELS.isdisjoint(arpabet)
-    if _mostly_known(arpabet) and (has_vowels or all(label.isupper() for label in labels)):
-        return arpabet
-
     written = [unicodedata.normalize("NFC", label).translate(_FROM_SAMPA) for label in labels]
     symbols = [_from_ipa(label) for label in written]
+    plainly_arpabet = not VOWELS.isdisjoint(arpabet) or all(label.isupper() for label in labels)
+    if plainly_arpabet and _mostly_known(arpabet) and arpabet.count(None) <= symbols.count(None):
+        return arpabet
     if not _mostly_known(symbols) or not are_english(words):
         return None
     if "ɛ" in written:  # then a plain e is the vowel of "day", not of "bed"

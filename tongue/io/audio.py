@@ -77,7 +77,7 @@ def decode_audio(path: Path) -> Audio | None:
         streams = audio_tracks(container)
         if not streams:
             return None
-        rate = min(AUDIO_RATE, max(stream.rate for stream in streams) or AUDIO_RATE)
+        rate = min(AUDIO_RATE, max(stream.codec_context.sample_rate for stream in streams) or AUDIO_RATE)
         tracks = {stream.index: _Track(path, rate) for stream in streams}
         try:
             for packet in whole_packets(container, *streams):

@@ -28,16 +28,17 @@ def speechiness(samples: np.ndarray, rate: int) -> float:
     windows = samples[: len(samples) // size * size].reshape(-1, size)
     if len(windows) < _SMOOTHED + _APART:
         return 0.0
-    edges = np.round(np.array(_BAND_EDGES) * _WINDOW).astype(int).clip(max=size // 2)
+    edges = np.round(np.array([0, *_BAND_EDGES]) * _WINDOW).astype(int).clip(max=size // 2)
     taper = np.hanning(size).astype(np.float32)
     blocks = np.array_split(windows, len(windows) // 1000 + 1)
     power = np.vstack([np.add.reduceat(abs(np.fft.rfft(block * taper)) ** 2, edges, axis=1) for block in blocks])
-    bands = np.lib.stride_tricks.sliding_window_view(power[:, :-1], _SMOOTHED, axis=0).mean(axis=2) + 1e-12
+    share = np.sqrt(power[:, 1:-1].sum() / (power.sum() + 1e-12))  # small where hum drowns a trace of the speech
+    bands = np.lib.stride_tricks.sliding_window_view(power[:, 1:-1], _SMOOTHED, axis=0).mean(axis=2) + 1e-12
     level = 10 * np.log10(bands.sum(axis=1))
     shape = np.maximum(10 * np.log10(bands) - level[:, None], -_FLOOR_DB)
     loud = level > np.percentile(level, 98) - _LOUD_DB
     change = (shape[_APART:] - shape[:-_APART]).std(axis=1)[loud[_APART:] & loud[:-_APART]]
-    return float(np.maximum(change - _STEADY_DB, 0).sum() * _WINDOW)
+    return float(share * np.maximum(change - _STEADY_DB, 0).sum() * _WINDOW)
 
 
 def find_speech(tracks: Sequence[np.ndarray], rate: int) -> tuple[int, np.ndarray] | None:

@@ -21,9 +21,7 @@ from tongue.io.textgrid import read_textgrid
 from tongue.io.ult import read_prompt, read_ult
 
 
-def open_recording(
-    path: Path | str, *, rate: float | None = None, offset: float = 0.0, sound_only: bool = False
-) -> Recording:
+def open_recording(path: Path | str, *, rate: float | None = None, offset: float = 0.0) -> Recording:
     """Open a video, raw export, cine loop, folder of images, contour file, audio file, or a zip of one of them.
 
     `rate` is the frame rate of a source that states none. `offset` is how many seconds later than the picture the

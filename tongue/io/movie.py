@@ -38,13 +38,13 @@ def write_overlay(path: Path, recording: Recording, contours: Contours) -> None:
 def write_movie(
     path: Path,
     frames: Iterable[Frame],
-    sound: np.ndarray | None,
+    audio: np.ndarray | None,
     *,
     aspect: float = 1.0,
     quality: int = 20,
     preset: str = "veryfast",
 ) -> None:
-    """H.264 with each frame at its own time. Pictures are grey or RGB, and `sound` is at `AUDIO_RATE`."""
+    """H.264 with each frame at its own time. Pictures are grey or RGB, and `audio` is at `AUDIO_RATE`."""
     stream = iter(frames)
     first = next(stream)
     height, width = (side + side % 2 for side in first.picture.shape[:2])
@@ -52,15 +52,16 @@ def write_movie(
     with av.open(str(path), "w", format="mp4") as file:
         video = file.add_stream("libx264", options={"crf": str(quality), "preset": preset})
         assert isinstance(video, av.VideoStream)
-        video.width, video.height, video.pix_fmt = width, height, "yuv420p"
-        video.codec_context.time_base = tick = Fraction(1, _TICKS)
-        video.codec_context.sample_aspect_ratio = Fraction(aspect).limit_denominator(1000)
-        if sound is not None:
-            audio = file.add_stream("aac", AUDIO_RATE, layout="mono", bit_rate=48_000)
-            samples = np.pad(sound, (round(lead * AUDIO_RATE), 0)).astype(np.float32)
+        codec = video.codec_context
+        codec.width, codec.height, codec.pix_fmt = width, height, "yuv420p"
+        codec.time_base = tick = Fraction(1, _TICKS)
+        codec.sample_aspect_ratio = Fraction(aspect).limit_denominator(1000)
+        if audio is not None:
+            track = file.add_stream("aac", AUDIO_RATE, layout="mono", bit_rate=48_000)
+            samples = np.pad(audio, (round(lead * AUDIO_RATE), 0)).astype(np.float32)
             block = av.AudioFrame.from_ndarray(samples[None], "fltp", "mono")
             block.sample_rate, block.pts = AUDIO_RATE, 0
-            file.mux([*audio.encode(block), *audio.encode(None)])
+            file.mux([*track.encode(block), *track.encode(None)])
         for time, picture in chain([first], stream):
             even = cv2.copyMakeBorder(
                 picture, 0, height - len(picture), 0, width - picture.shape[1], cv2.BORDER_REPLICATE

@@ -61,13 +61,14 @@ def read_video(path: Path) -> Recording:
         if not videos:
             raise BadFile(path, "has neither picture nor sound")
         stream = videos[0]
-        if stream.codec_context is None:
+        codec = stream.codec_context
+        if codec is None:
             raise BadFile(path, "uses a video codec that is not supported")
         if container.streams.audio and not audio_tracks(container):
             raise BadFile(path, "uses an audio codec that is not supported")
-        check_extent(path, (container.duration or 0) / av.time_base, stream.width, stream.height)
+        check_extent(path, (container.duration or 0) / av.time_base, codec.width, codec.height)
         index = _scan(path, container, stream)
-        aspect = float(stream.sample_aspect_ratio or stream.codec_context.sample_aspect_ratio or 1)
+        aspect = float(stream.sample_aspect_ratio or codec.sample_aspect_ratio or 1)
         number = stream.index
     audio_start, turned = _first_frames(path, number)
     origin = float(index.times[0]) if audio_start is None else audio_start
@@ -162,7 +163,8 @@ def _stream(path: Path, number: int, index: _Index, origin: float) -> Iterator[F
     with open_media(path) as container:
         stream = container.streams[number]
         assert isinstance(stream, av.VideoStream)
-        stream.thread_type, stream.thread_count = "AUTO", max(1, CORES // 2)  # the other cores are tracking
+        codec = stream.codec_context
+        codec.thread_type, codec.thread_count = "AUTO", max(1, CORES // 2)  # the other cores are tracking
         try:
             for count, frame in enumerate(_decoded(container, stream), 1):
                 by_place = container.format.name == "avi" or frame.time is None
