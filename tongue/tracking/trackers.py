@@ -6,8 +6,9 @@ from typing import Protocol
 
 import numpy as np
 
+from tongue.core.on_demand import ensure_torch
 from tongue.core.options import Options
-from tongue.core.signals import Contours, Progress
+from tongue.core.signals import Contours, Progress, silently
 from tongue.tracking.edges import EdgeTracker
 from tongue.tracking.keypoints import KeypointTracker
 from tongue.tracking.view import View
@@ -24,13 +25,20 @@ class Tracker(Protocol):
         """The contours, from all that it saw."""
 
 
-def tracker_for(options: Options, view: View, glimpses: Sequence[np.ndarray], model: Path | None = None) -> Tracker:
+def tracker_for(
+    options: Options,
+    view: View,
+    glimpses: Sequence[np.ndarray],
+    model: Path | None = None,
+    progress: Progress = silently,
+) -> Tracker:
     """`model` is the file in which the autoencoder keeps what it has learned of this speaker."""
     if options.tracker == "keypoints":
         return KeypointTracker(view)
     edges = EdgeTracker(view, glimpses)
     if options.tracker == "edges":
         return edges
+    ensure_torch(progress)
     from tongue.tracking.autoencoder import AutoencoderTracker
 
     return AutoencoderTracker(edges, options.training, model)

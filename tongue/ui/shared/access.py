@@ -8,11 +8,13 @@ from typing import ParamSpec
 import streamlit as st
 
 from tongue.core.errors import TongueError
+from tongue.feedback.translation import _, in_language
 from tongue.school import signin
 from tongue.store.credentials import password_hashes
 from tongue.store.database import Store
 from tongue.store.opening import open_store
 from tongue.store.recordings import recordings
+from tongue.ui.shared import language
 from tongue.ui.shared.callers import COOKIE, Caller, Viewer
 from tongue.ui.shared.parts import component, notice, reporting
 
@@ -52,18 +54,17 @@ def admit(store: Store) -> Viewer:
             "info", "Tongue is locked until a teacher sets a password, by running “tongue password” on its computer."
         )
         st.stop()
-    if needs_sign_in() and (ticket := st.query_params.get("ticket")):
-        _try(store, lambda: signin.redeem(store, ticket))
+    with in_language(language.preferred()):
+        if needs_sign_in() and (ticket := st.query_params.get("ticket")):
+            _try(store, lambda: signin.redeem(store, ticket))
     if known := viewer(store):
         if st.session_state.get("beside_staff"):
-            notice(
-                "info", "This tab shows a student’s page. A teacher or researcher is still signed in on this browser."
-            )
+            notice("info", "This tab shows a student’s page. Other tabs are still signed in as teacher or researcher.")
         return known
-    with st.container(horizontal_alignment="center"), st.form("sign-in", width=420):
-        st.subheader("Sign in to Tongue", anchor=False)
-        typed = st.text_input("Your personal code or password", type="password", max_chars=1000)
-        submitted = st.form_submit_button("Sign in", type="primary")
+    with st.container(horizontal_alignment="center"), in_language(language.switch()), st.form("sign-in", width=420):
+        st.subheader(_("Sign in to Tongue"), anchor=False)
+        typed = st.text_input(_("Your personal code or password"), type="password", max_chars=1000)
+        submitted = st.form_submit_button(_("Sign in"), type="primary")
         if submitted and _try(store, lambda: signin.sign_in(store, typed, _caller().address)):
             st.rerun()
     return st.stop()
@@ -73,9 +74,12 @@ def _try(store: Store, sign_in: Callable[[], str | None]) -> bool:
     """A new sign-in ends the one that the browser had, except that a student's leaves a teacher's or researcher's."""
     try:
         new = sign_in()
-    except TongueError as error:
+    except signin.NotRight:
         st.session_state["token"] = ""
-        notice("error", str(error))
+        notice("error", _("That password or code is not right."))
+        return False
+    except signin.TooManyGuesses as error:
+        notice("error", _("There have been too many wrong guesses: wait {seconds} seconds.", seconds=error.seconds))
         return False
     if new is None:
         return False

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from tongue.feedback.translation import ENGLISH, _, in_language
 from tongue.school.jobs import queue
 from tongue.school.signin import Role
 from tongue.store.database import Store
 from tongue.store.opening import open_store
-from tongue.ui.shared import access
+from tongue.ui.shared import access, language
 from tongue.ui.shared.parts import notice, reporting, web_file
 
 
@@ -44,18 +45,20 @@ def page(name: str) -> Iterator[tuple[Store, access.Viewer]]:
         viewer = access.admit(opened := open_store())
         store = opened
     if store is None:
-        st.button("Try again")
+        with in_language(language.preferred()):
+            st.button(_("Try again"))
         st.stop()
     queue(store)
     allowed = [path for path, other in PAGES.items() if viewer.role in other.roles]
     if viewer.role not in here.roles:
         st.switch_page(allowed[0])
-    with top:
+    speaks = language.preferred() if viewer.student else ENGLISH
+    with top, in_language(speaks):
         _menu(store, viewer, allowed, f"pages/{name}.py")
         st.session_state["announced"] = message = st.session_state.pop("done", None)
         if message:
             notice("success", message)
-    with reporting():
+    with in_language(speaks), reporting():
         yield store, viewer
 
 
@@ -65,7 +68,7 @@ def _menu(store: Store, viewer: access.Viewer, paths: list[str], current: str) -
         for path in paths if len(paths) > 1 else ():
             link(path, f"**{PAGES[path].title}**" if path == current else None)
         if access.needs_sign_in():
-            if st.button("Sign out", type="tertiary", icon=":material/logout:"):
+            if st.button(_("Sign out"), type="tertiary", icon=":material/logout:"):
                 access.sign_out()
                 st.rerun()
             with st.container(width=1):
