@@ -2,23 +2,23 @@
 
 import streamlit as st
 
-from tongue.store import reports
+from tongue.store import research
 from tongue.store.comparisons import load_lesson
 from tongue.ui.research import browse
 from tongue.ui.shared.parts import notice
 from tongue.ui.shared.shell import chosen, link, page
 
 SHOWN = 200
-KINDS: tuple[reports.Kind, ...] = ("comparisons", "words", "peaks")
+KINDS: tuple[research.Kind, ...] = ("comparisons", "words", "peaks")
 
 with page("research") as (store, viewer):
     filters = browse.filters(store, viewer)
-    found = reports.results(store, "comparisons", filters, named=viewer.sees_names, limit=SHOWN)
+    found = research.results(store, "comparisons", filters, named=viewer.sees_names, limit=SHOWN)
     if found.empty:
         notice(
             "info",
             "No comparison has been stored yet."
-            if filters == reports.Filters()
+            if filters == research.Filters()
             else "No comparison fits these filters.",
         )
         if viewer.role == "teacher":
@@ -26,7 +26,7 @@ with page("research") as (store, viewer):
         st.stop()
     kind = st.segmented_control("A row for each of the", KINDS, default=KINDS[0], required=True)
     table = (
-        found if kind == "comparisons" else reports.results(store, kind, filters, named=viewer.sees_names, limit=SHOWN)
+        found if kind == "comparisons" else research.results(store, kind, filters, named=viewer.sees_names, limit=SHOWN)
     )
     st.dataframe(
         table,
@@ -36,7 +36,7 @@ with page("research") as (store, viewer):
     )
     if len(table) == SHOWN:
         st.caption(f"The newest {SHOWN} rows are shown. An export has them all.")
-    browse.offer(kind.capitalize(), lambda: reports.results(store, kind, filters, named=viewer.sees_names))
+    browse.offer(kind.capitalize(), lambda: research.results(store, kind, filters, named=viewer.sees_names))
 
     st.divider()
     number = chosen("Comparison", browse.labels(found), "comparison")

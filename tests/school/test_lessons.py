@@ -14,7 +14,7 @@ from tongue.io.roster import Person
 from tongue.school import intake, jobs
 from tongue.school.intake import Addition
 from tongue.school.lessons import catch_up, compare_stored, current_lesson, tracings_of
-from tongue.store import corrections, preferences, removal, reports, sets
+from tongue.store import corrections, preferences, removal, reports, research, sets
 from tongue.store.comparisons import load_lesson, outdated
 from tongue.store.exchange import export_set, import_set
 from tongue.store.opening import open_store
@@ -42,7 +42,7 @@ def test_each_result_is_stored_once_with_what_made_it(school):
         == of(school, "Aiko").comparison_id
     )
     [row] = school.rows("FROM comparisons WHERE id = ?", first)
-    assert (row.features, row.stream, row.version, row.tracker.split()[0]) == ("mutis", "NM-KL", 1, "keypoints")
+    assert (row.features, row.stream, row.version, row.tracker.split()[0]) == ("mutis", "NM-KL", 2, "keypoints")
     assert len(school.rows("FROM peaks WHERE comparison_id = ?", first)) == len(
         load_lesson(school, first).comparison.peaks
     )
@@ -113,6 +113,7 @@ def test_a_later_native_joins_the_lessons_that_were_neither_released_nor_narrowe
 def test_deleting_a_student_leaves_no_trace_and_no_one_else_changes(store, videos, tmp_path):
     for name in ("native one", "native two"):
         made.stored(store, videos[name], name, "native")
+    catch_up(store)
     before = made.everything(store)
     job = jobs.Job("Zxqvkw", [Addition(str(videos["learner"]), Person("Zxqvkw"), date.today())])
     jobs.queue(store).submit(job)
@@ -166,16 +167,16 @@ def test_the_class_and_research_tables(school):
     [row] = [row for row in reports.class_sounds(school) if row.flagged]
     assert (row.speaker_id, row.sound, row.flagged, row.judged) == (find_speaker(school, "Aiko").id, "r", 1, 1)
     assert reports.student_sounds(school, row.speaker_id) == []
-    words = reports.results(
-        school, "words", reports.Filters(word="RAIN", sentences=(1,), streams=("speaker",)), named=False
+    words = research.results(
+        school, "words", research.Filters(word="RAIN", sentences=(1,), streams=("speaker",)), named=False
     )
     assert sorted(words.verdict) == ["different", "ok"]
     assert "Aiko" not in words.to_csv()
     for filters in (
-        reports.Filters(word="' OR 1=1 --"),
-        reports.Filters(since=date(2028, 1, 1)),
-        reports.Filters(languages=("Thai",)),
+        research.Filters(word="' OR 1=1 --"),
+        research.Filters(since=date(2028, 1, 1)),
+        research.Filters(languages=("Thai",)),
     ):
         assert all(
-            reports.results(school, kind, filters, named=True).empty for kind in ("comparisons", "words", "peaks")
+            research.results(school, kind, filters, named=True).empty for kind in ("comparisons", "words", "peaks")
         )

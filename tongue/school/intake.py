@@ -1,38 +1,37 @@
 """Bring recordings into the store: analyse in a scratch folder, then add rows and media in one step."""
 
-import hashlib
-import shutil
-from collections.abc import Iterable
-from contextlib import ExitStack
+import threading
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
-from tongue.core.errors import BadFile
-from tongue.core.notes import Note
-from tongue.core.options import TRACKERS, Options, Setup
+from tongue.core.errors import BadFile, TongueError
+from tongue.core.options import Options, Setup
 from tongue.core.paths import DEMO
-from tongue.core.reading import Reading
-from tongue.core.signals import Contours, Progress, part_of, silently
-from tongue.io.audio import AUDIO_RATE, read_audio, wav_bytes
-from tongue.io.files import copy_recording, open_recording, read_overlay
+from tongue.core.signals import Progress, Word, part_of, silently
+from tongue.io.files import open_recording
 from tongue.io.recording import Recording
 from tongue.io.roster import Person, date_of, read_class
-from tongue.pipeline import TRACKING_SHARE, reading_of
-from tongue.speech import passage
-from tongue.store import corrections, media, preferences, recordings, sets
+from tongue.pipeline import check_text
+from tongue.school import analysis
+from tongue.school.joining import join
+from tongue.school.titles import chosen_in, title_of
+from tongue.store import preferences, recordings, sets, takes
 from tongue.store.database import Store
 from tongue.store.recordings import Stored
 from tongue.store.speakers import Speaker, add_speaker, check_role, find_speaker
-from tongue.tracking import frame_cache
-from tongue.tracking.scan import scan
-from tongue.trajectories.mutis import mutis_of
+from tongue.store.takes import Analysis, Joined, Take
+
+MAX_TAKES = 200
+_joining = threading.Lock()
 
 
 @dataclass(frozen=True)
 class Addition:
-    """A recording to add, and whose it is."""
+    """A lesson to add, and whose it is."""
 
     path: str
     person: Person
@@ -40,6 +39,20 @@ class Addition:
     options: Options = Options()
     reference_set: str = ""
     """The set that a native's recording joins, or that a learner's is compared with."""
+    more_paths: tuple[str, ...] = ()
+    """Its other files, in the order of recording: a later one replaces the words that it repeats."""
+    lesson: int | None = None
+    """The stored recording that the files are further takes of."""
+    title: str = ""
+    """If empty, it follows from the text."""
+
+
+class Added(NamedTuple):
+    id: int
+    new: bool
+    """False if every file was stored already."""
+    problems: tuple[str, ...] = ()
+    """A sentence for each file that was tracked and stored, but has no words because it is of another text."""
 
 
 def class_additions(
@@ -54,202 +67,191 @@ def class_additions(
     return [person for person in listed if person not in recorded], additions
 
 
-def add(store: Store, addition: Addition, progress: Progress = silently) -> tuple[int, bool]:
-    """The recording's id, and False if it was stored already. With other companion files, it is analysed again."""
-    options, person = addition.options, addition.person
-    if options.text is not None:
-        passage.parse(options.text)
-    recording = open_recording(addition.path, rate=options.rate, offset=options.offset or 0)
-    fingerprint, companions = _fingerprints(recording)
-    simulated = fingerprint in _demo_fingerprints()
-    speaker = find_speaker(store, person.name, simulated=simulated)
-    check_role(speaker, person)
-    if known := _already(store, fingerprint, speaker, recording):
-        if known.companions in ("", companions) or len(recording.files) == 1:
-            return known.id, False
-        _analyse_again(store, known, recording, known.used_options(), progress, new_companions=companions)
-        return known.id, True
-    if recording.pictures and options.setup == Setup() and store.rows("FROM scanners LIMIT 1"):
-        options = replace(
-            options, setup=preferences.remembered_setup(store, preferences.signature(recording.pictures.glimpse()))
+def add(store: Store, addition: Addition, progress: Progress = silently) -> Added:
+    """Add a lesson, all or nothing. If some of its files are stored, the rest become further takes of that lesson; a
+    stored file that comes with other companions is analysed again."""
+    options, paths = addition.options, (addition.path, *addition.more_paths)
+    check_text(options.text)
+    _check_count(len(paths))
+    files = {}
+    for path in paths:
+        recording = open_recording(path, rate=options.rate, offset=options.offset or 0)
+        fingerprint, companions = analysis.fingerprints(recording)
+        files[fingerprint] = recording, companions
+    speaker = find_speaker(store, addition.person.name, simulated=_is_simulated(files))
+    check_role(speaker, addition.person)
+    lesson = _lesson_for(store, {key: file[0].path for key, file in files.items()}, speaker, addition.lesson)
+    stored = {fingerprint: takes.take_with(store, fingerprint) for fingerprint in files}
+    due = [(file[0], stored[key]) for key, file in files.items() if _is_due(stored[key], lesson, *file)]
+    if lesson and not due:
+        return Added(lesson.id, False)
+
+    with store.staging() as scratch:
+        analysis.borrow_model(store, speaker, scratch, lesson.used_options() if lesson else options)
+        analyses = []
+        for index, (recording, take) in enumerate(due):
+            step = part_of(progress, index / len(due), (index + 1) / len(due))
+            analyses.append(_analyse(store, recording, options, lesson, take, scratch, step))
+        progress(1, "Storing the lesson")
+        number = lesson.id if lesson else None
+        added = keep(
+            store, analyses, addition.person, addition.recorded_on, number, addition.reference_set, addition.title
         )
-
-    with store.staging() as scratch:
-        reading = _analyse(store, speaker, recording, options, scratch, progress, {})
-        source = _copy_source(recording, scratch)
-        with store.transaction():
-            owner = add_speaker(store, person, simulated=simulated)
-            if known := _already(store, fingerprint, find_speaker(store, person.name, simulated=simulated), recording):
-                return known.id, False
-            number, against = store.new_id(), sets.find_set(store, addition.reference_set, simulated=simulated)
-            row = {
-                "id": number,
-                "speaker_id": owner,
-                "recorded_on": addition.recorded_on,
-                "title": _title(store, reading),
-            }
-            row |= {"fingerprint": fingerprint, "companions": companions}
-            row |= {"media": store.keep(scratch / "media")} | _keep_source(store, source)
-            row |= {"reference_set_id": against and against.id, "released": simulated and person.role == "learner"}
-            store.insert("recordings", [row | recordings.describe(reading, options)])
-            _keep_model(store, owner, scratch)
-            if person.role == "native":
-                sets.add_to_set(store, number, addition.reference_set, person.accent, simulated=simulated)
-    return number, True
+        if added.new:
+            recordings.save_model(store, recordings.recording(store, added.id).speaker.id, scratch / "model")
+    return added
 
 
-def reanalyse(store: Store, number: int, options: Options, progress: Progress = silently) -> None:
-    """Analyse a stored recording again. The teacher's corrections stay."""
-    stored = recordings.recording(store, number)
-    recording = recordings.open_source(store, stored, options)
-    _analyse_again(store, stored, recording, options, progress)
-
-
-def trace_with_all(store: Store, number: int, progress: Progress = silently) -> None:
-    """Keep the other trackers' contours of a recording, for comparing the trackers."""
-    stored = recordings.recording(store, number)
-    options = stored.used_options()
-    recording = recordings.open_source(store, stored, options)
-    others = [name for name in TRACKERS if name != options.tracker]
-    with store.staging() as scratch:
-        model = _borrow_model(store, stored.speaker, scratch) if "autoencoder" in others else None
-        for index, name in enumerate(others):
-            step = part_of(progress, index / len(others), (index + 1) / len(others))
-            media.save(
-                scratch / name / media.TRACING,
-                scan(recording, replace(options, tracker=name), model=model, progress=step).contours,
-            )
-        with store.transaction():
-            if recordings.recording(store, number).media == stored.media:
-                store.execute("DELETE FROM tracings WHERE recording_id = ?", number)
-                store.insert(
-                    "tracings",
-                    [{"recording_id": number, "tracker": n, "media": store.keep(scratch / n)} for n in others],
-                )
-                _keep_model(store, stored.speaker.id, scratch)
-
-
-def _already(store: Store, fingerprint: str, speaker: Speaker | None, recording: Recording) -> Stored | None:
-    known = recordings.with_fingerprint(store, fingerprint)
-    if known and speaker and known.speaker.id != speaker.id:
-        raise BadFile(recording.path, f"is already stored, as a recording of {known.speaker.name}")
-    return known
-
-
-def _analyse_again(
+def keep(
     store: Store,
-    stored: Stored,
-    recording: Recording,
-    options: Options,
-    progress: Progress,
-    new_companions: str | None = None,
-) -> None:
+    analyses: Sequence[Analysis],
+    person: Person,
+    recorded_on: date,
+    lesson: int | None = None,
+    reference_set: str = "",
+    title: str = "",
+) -> Added:
+    """Store takes that have been analysed, as a new lesson or as more of the recording `lesson`."""
+    files = {new.fingerprint: Path("That recording") for new in analyses}
+    simulated, problems = _is_simulated(files), tuple(new.wrong_text for new in analyses if new.wrong_text)
+    ids = takes.new_ids(store, len(analyses))
+    if lesson is not None:
+        _lesson_for(store, files, find_speaker(store, person.name, simulated=simulated), lesson)
+        stored = {take.fingerprint: take.id for take in takes.takes(store, lesson)}
+        numbered = {stored.get(new.fingerprint, number): new for number, new in zip(ids, analyses, strict=True)}
+        change_takes(store, lesson, numbered, title=title)
+        return Added(lesson, True, problems)
+
+    number, numbered = ids[0], dict(zip(ids, analyses, strict=True))
     with store.staging() as scratch:
-        before = recordings.original_reading(store, stored)
-        shift = (options.offset or 0) - (stored.used_options().offset or 0)
-        overlays = {
-            k: replace(c, times=c.times + shift) for k, c in recordings.load_playback(store, stored).overlays.items()
-        }
-        reading = _analyse(store, stored.speaker, recording, options, scratch, progress, overlays)
-        source = _copy_source(recording, scratch) if new_companions else None
+        joined = _joined(
+            store, {take: new.folder for take, new in numbered.items()}, scratch, analyses[0].options, title
+        )
         with store.transaction():
-            recordings.recording(store, stored.id)
-            columns = recordings.describe(reading, options) | {
-                "title": _title(store, reading),
-                "media": store.keep(scratch / "media"),
-            }
-            columns |= {"companions": new_companions or stored.companions} | _keep_source(store, source)
-            recordings.update(store, stored.id, **columns)
-            if not (before.assumed_text or reading.assumed_text):
-                corrections.follow_text(store, stored.id, before.words, reading.words)
-            corrections.revise(store, stored.id)
-            store.execute("DELETE FROM tracings WHERE recording_id = ?", stored.id)
-            _keep_model(store, stored.speaker.id, scratch)
+            if meanwhile := _lesson_for(store, files, find_speaker(store, person.name, simulated=simulated), None):
+                return Added(meanwhile.id, False)
+            against = sets.find_set(store, reference_set, simulated=simulated)
+            takes.add_recording(
+                store,
+                number,
+                numbered,
+                joined,
+                speaker_id=add_speaker(store, person, simulated=simulated),
+                recorded_on=recorded_on,
+                reference_set_id=against and against.id,
+                released=simulated and person.role == "learner",
+            )
+            if person.role == "native":
+                sets.add_to_set(store, number, reference_set, person.accent, simulated=simulated)
+    return Added(number, True, problems)
+
+
+def change_takes(
+    store: Store, number: int, analyses: Mapping[int, Analysis], removed: Sequence[int] = (), title: str = ""
+) -> None:
+    """Add, replace or remove some takes of a stored recording, and join them all afresh."""
+    with _joining, store.staging() as scratch:
+        stored, before = recordings.recording(store, number), takes.takes(store, number)
+        left = {take.id: take for take in before if take.id not in removed}
+        folders = {n: store.media / take.media for n, take in left.items()} | {n: a.folder for n, a in analyses.items()}
+        _check_count(len(folders))
+        first = min(folders)
+        options = analyses[first].options if first in analyses else left[first].used_options()
+        if not title and options.text == stored.used_options().text:
+            title = chosen_in(stored.title)
+        joined = _joined(store, dict(sorted(folders.items())), scratch, options, title)
+        with store.transaction(scrub=bool(removed)):
+            if takes.takes(store, number) != before:
+                raise TongueError("That recording was changed or deleted meanwhile, so try again.")
+            takes.change_recording(store, number, analyses, joined, removed)
+
+
+def known_words(store: Store, lesson: Stored | None) -> tuple[Word, ...]:
+    """What a take of a lesson is of, if nothing else says."""
+    reading = lesson and recordings.original_reading(store, lesson)
+    return reading.words if reading and not reading.assumed_text else ()
+
+
+def _joined(store: Store, folders: Mapping[int, Path], scratch: Path, options: Options, title: str) -> Joined:
+    reading, pieces = join(folders, scratch / "joined")
+    folder = scratch / "joined" if len(folders) > 1 else None
+    return Joined(reading, pieces, title_of(store, reading, options.text, title), folder)
 
 
 def _analyse(
     store: Store,
-    speaker: Speaker | None,
     recording: Recording,
     options: Options,
+    lesson: Stored | None,
+    take: Take | None,
     scratch: Path,
     progress: Progress,
-    overlays: dict[str, Contours],
-) -> Reading:
-    """Fill `scratch/media`, and `scratch/model` if an autoencoder is used."""
-    folder = scratch / "media"
-    folder.mkdir()
-    model = _borrow_model(store, speaker, scratch) if options.tracker == "autoencoder" else None
-    with ExitStack() as stack:
-        film_file = stack.enter_context((folder / media.FILM).open("wb")) if recording.pictures else None
-        tracking = part_of(progress, 0, TRACKING_SHARE)
-        scanned = scan(recording, options, describe=mutis_of, film_file=film_file, model=model, progress=tracking)
-    reading = replace(reading_of(recording, scanned, options, part_of(progress, TRACKING_SHARE, 1)), name="")
-    window = frame_cache.window_for(scanned.view) if scanned.view else frame_cache.window_around(reading.contours)
-    for name, path in {"imported": recording.tracing, "palate": recording.palate}.items():
-        try:
-            overlays |= (
-                {name: read_overlay(recording, path, reading.contours.times, reading.offset or 0)} if path else {}
-            )
-        except BadFile as error:
-            reading = replace(reading, notes=(*reading.notes, Note("companion_left_out", (error.cause,))))
-    media.save(folder / media.READING, reading)
-    media.save(folder / media.PLAYBACK, media.Playback(window, scanned.film_ends, overlays))
-    if recording.sound and (samples := read_audio(recording.sound, AUDIO_RATE)) is not None:
-        (folder / media.SOUND).write_bytes(wav_bytes(samples * (0.9 / abs(samples).max()), AUDIO_RATE))
-    return reading
+) -> Analysis:
+    """A further take is of its lesson's text, and a stored one keeps its options, unless another text is given."""
+    text = options.text
+    if take:
+        options = take.used_options()
+        recording = open_recording(recording.path, rate=options.rate, offset=options.offset or 0)
+    elif lesson:
+        own = lesson.used_options()
+        options = replace(options, text=own.text, tracker=own.tracker, training=own.training, accent=own.accent)
+    if text is not None:
+        options = replace(options, text=text)
+    if not take and recording.pictures and options.setup == Setup() and store.rows("FROM scanners LIMIT 1"):
+        options = replace(
+            options, setup=preferences.remembered_setup(store, preferences.signature(recording.pictures.glimpse()))
+        )
+    known = () if recording.prompt else known_words(store, lesson)
+    analysed = analysis.analyse(recording, options, scratch, progress, known)
+    if take:
+        analysis.keep_overlays(store, take, analysed)
+    return analysis.with_source(analysed, recording, scratch)
 
 
-def _copy_source(recording: Recording, scratch: Path) -> Path | None:
-    """Pictures are kept for re-analysis. A contour file is not: its points are all in the reading, and it may
-    hold a name."""
-    return copy_recording(recording, scratch / "source" / "recording") if recording.pictures else None
+def _lesson_for(store: Store, files: Mapping[str, Path], speaker: Speaker | None, chosen: int | None) -> Stored | None:
+    """The stored lesson that some files, given by fingerprint, are to join. It must be this speaker's."""
+    lesson = None if chosen is None else recordings.recording(store, chosen)
+    if lesson and (speaker is None or lesson.speaker.id != speaker.id):
+        raise TongueError(f"That lesson is {lesson.speaker.name}’s, so another speaker’s recording cannot join it.")
+    for fingerprint, path in files.items():
+        if known := recordings.with_fingerprint(store, fingerprint):
+            if speaker is None or known.speaker.id != speaker.id:
+                raise BadFile(path, f"is already stored, as a recording of {known.speaker.name}")
+            if chosen not in (None, known.id):
+                raise BadFile(path, f"is already stored, in the lesson of {known.recorded_on}")
+            lesson = lesson or known
+    return lesson
 
 
-def _keep_source(store: Store, source: Path | None) -> dict[str, object]:
-    return {"source": store.keep(source.parent), "source_name": source.name} if source else {}
+def _is_due(take: Take | None, lesson: Stored | None, recording: Recording, companions: str) -> bool:
+    """Whether a file is new, or has come again with other companions."""
+    if take is None or lesson is None:
+        return True
+    return take.recording_id == lesson.id and len(recording.files) > 1 and take.companions not in ("", companions)
 
 
-def _borrow_model(store: Store, speaker: Speaker | None, scratch: Path) -> Path:
-    if speaker and speaker.model and (store.media / speaker.model).exists():
-        shutil.copytree(store.media / speaker.model, scratch / "model")
-    (scratch / "model").mkdir(exist_ok=True)
-    return scratch / "model" / media.MODEL
+def _check_count(files: int) -> None:
+    if not 1 <= files <= MAX_TAKES:
+        raise TongueError(f"A lesson needs from 1 to {MAX_TAKES} files.")
 
 
-def _keep_model(store: Store, speaker: int, scratch: Path) -> None:
-    if (scratch / "model" / media.MODEL).exists():
-        store.execute("UPDATE speakers SET model = ? WHERE id = ?", store.keep(scratch / "model"), speaker)
-
-
-def _title(store: Store, reading: Reading) -> str:
-    """The name of the text, with the sentence if only one was read; else its first words."""
-    if reading.assumed_text:
-        return "no words"
-    sentences = {word.sentence for word in reading.words if word.said}
-    part = f", sentence {min(sentences) + 1}" if len(sentences) == 1 and reading.words[-1].sentence else ""
-    for title, text in preferences.texts(store).items():
-        words = passage.parse(text)
-        if len(passage.pair(reading.words, words)) >= 0.8 * max(len(words), len(reading.words)):
-            return title + part
-    return " ".join(word.text for word in reading.words[:4])[:60] + "…" * (len(reading.words) > 4)
-
-
-def _hash(files: Iterable[Path]) -> str:
-    total = hashlib.sha256()
-    for path in files:
-        with path.open("rb") as file:
-            total.update(hashlib.file_digest(file, "sha256").digest())
-    return total.hexdigest()
-
-
-def _fingerprints(recording: Recording) -> tuple[str, str]:
-    files = list(recording.files.values())
-    own = sum(ending.startswith("/") for ending in recording.files) or 1
-    return _hash(files[:own]), _hash(files[own:])
+def _is_simulated(fingerprints: Mapping[str, object]) -> bool:
+    return not _demo_fingerprints().isdisjoint(fingerprints)
 
 
 @cache
 def _demo_fingerprints() -> set[str]:
     """The demo's videos count as simulated however they come in."""
-    return {_hash([path]) for path in DEMO.rglob("*.mp4")}
+    return {analysis.hash_of([path]) for path in DEMO.rglob("*.mp4")}
+
+
+def reanalyse(store: Store, number: int, options: Options, progress: Progress = silently) -> None:
+    from tongue.school import reanalysis
+
+    reanalysis.reanalyse(store, number, options, progress)
+
+
+def trace_with_all(store: Store, number: int, progress: Progress = silently) -> None:
+    from tongue.school import reanalysis
+
+    reanalysis.trace_with_all(store, number, progress)

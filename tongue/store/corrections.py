@@ -1,8 +1,8 @@
-"""The teacher's decisions, comments and corrections. They are kept apart from the analysis, and so outlast it."""
+"""The teacher's corrections of contours, and how all corrections enter a reading. They outlast any new analysis."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
-from typing import Any, Literal
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -10,57 +10,13 @@ from tongue.core.errors import TongueError
 from tongue.core.geometry import resample
 from tongue.core.reading import Reading
 from tongue.core.signals import Contours, Word
-from tongue.speech.passage import pair
 from tongue.speech.phones import with_phones
 from tongue.store.database import Store
+from tongue.store.pieces import Piece, Pieces, pieces_of
+from tongue.store.word_reviews import Review, reviews, save_reviews
 
 SHORTEST_WORD = 0.02
-MAX_COMMENT = 2000
-
-
-@dataclass(frozen=True)
-class Review:
-    decision: Literal["confirmed", "dismissed"] | None = None
-    comment: str = ""
-    start_time: float | None = None
-    end_time: float | None = None
-
-
-def reviews(store: Store, number: int, words: Sequence[Word]) -> dict[int, Review]:
-    """By position in `words`."""
-    return {
-        row.position: Review(row.decision, row.comment, row.start_time, row.end_time)
-        for row in store.rows("FROM word_reviews WHERE recording_id = ? ORDER BY rowid", number)
-        if row.position < len(words) and words[row.position].text == row.word
-    }
-
-
-def review_word(store: Store, number: int, words: Sequence[Word], position: int, **changes: Any) -> None:
-    """Change some fields of a word's `Review`."""
-    with store.transaction():
-        review = replace(reviews(store, number, words).get(position, Review()), **changes)
-        if len(review.comment) > MAX_COMMENT:
-            raise TongueError(f"A comment can have up to {MAX_COMMENT:,} characters.")
-        store.execute("DELETE FROM word_reviews WHERE recording_id = ? AND position = ?", number, position)
-        store.insert(
-            "word_reviews",
-            [{"recording_id": number, "position": position, "word": words[position].text} | asdict(review)],
-        )
-        if "start_time" in changes:
-            revise(store, number)
-
-
-def room_for(words: Sequence[Word], position: int, duration: float) -> tuple[float, float]:
-    """How far a word's boundaries may move: its neighbours give way, but do not vanish."""
-    before, after = [w for w in words[:position] if w.said], [w for w in words[position + 1 :] if w.said]
-    return before[-1].start + SHORTEST_WORD if before else 0.0, after[0].end - SHORTEST_WORD if after else duration
-
-
-def move_word(store: Store, number: int, words: Sequence[Word], position: int, start: float, end: float) -> None:
-    low, high = room_for(words, position, np.inf)
-    if not (low - 1e-6 <= start and end <= high + 1e-6 and end - start >= SHORTEST_WORD - 1e-6):
-        raise TongueError("A word must last at least 0.02 s, and cannot cover the words beside it.")
-    review_word(store, number, words, position, start_time=start, end_time=end)
+_OF_FRAME = "contour_corrections WHERE take_id = ? AND frame = ?"
 
 
 def move_point(store: Store, number: int, contours: Contours, frame: int, point: int, place: Sequence[float]) -> None:
@@ -68,47 +24,50 @@ def move_point(store: Store, number: int, contours: Contours, frame: int, point:
     points = contours.points[np.searchsorted(contours.frames, frame)].copy()
     points[point] = place
     with store.transaction():
-        where = "contour_corrections WHERE recording_id = ? AND frame = ?"
-        earlier = [
-            i for row in store.rows(f"FROM {where}", number, frame) if len(row.points) == len(points) for i in row.moved
-        ]
-        store.execute(f"DELETE FROM {where}", number, frame)
-        shape = [[None, None] if np.isnan(x + y) else [x, y] for x, y in points.tolist()]
-        row = {"recording_id": number, "frame": frame, "points": shape, "moved": sorted({*earlier, point})}
+        piece = _piece_with(pieces_of(store, number), frame)
+        take, frame = piece.take, frame - piece.frames_before
+        rows = store.rows(f"FROM {_OF_FRAME}", take, frame)
+        moved = {point, *(i for row in rows if len(row.points) == len(points) for i in row.moved)}
+        store.execute(f"DELETE FROM {_OF_FRAME}", take, frame)
+        shape = [[None, None] if np.isnan(x + y) else [x, y] for x, y in piece.to_take(points).tolist()]
+        row = {"recording_id": number, "take_id": take, "frame": frame, "points": shape, "moved": sorted(moved)}
         store.insert("contour_corrections", [row])
         revise(store, number)
 
 
 def undo_points(store: Store, number: int, frames: Sequence[int]) -> None:
     with store.transaction():
-        store.execute("DELETE FROM contour_corrections WHERE recording_id = ? AND frame IN ?", number, list(frames))
+        pieces = pieces_of(store, number)
+        for frame in frames:
+            piece = _piece_with(pieces, frame)
+            store.execute(f"DELETE FROM {_OF_FRAME}", piece.take, frame - piece.frames_before)
         revise(store, number)
 
 
-def corrected_frames(store: Store, number: int) -> dict[int, tuple[np.ndarray, list[int]]]:
-    """Each corrected frame's contour, and which of its points were moved."""
+def _piece_with(pieces: Pieces, frame: int) -> Piece:
+    for piece in pieces:
+        if piece.has_frame(frame):
+            return piece
+    raise TongueError("That frame is no longer in the lesson.")
+
+
+def corrected_frames(store: Store, number: int, pieces: Pieces = ()) -> dict[int, tuple[np.ndarray, list[int]]]:
+    """By the lesson's frame number: each corrected contour (k, 2), and which of its points were moved."""
     rows = store.rows("FROM contour_corrections WHERE recording_id = ? ORDER BY frame", number)
-    return {row.frame: (np.array(row.points, float), row.moved) for row in rows}
+    return {
+        row.frame + piece.frames_before: (piece.to_lesson(np.array(row.points, float)), row.moved)
+        for piece in (pieces or pieces_of(store, number) if rows else ())
+        for row in rows
+        if row.take_id == piece.take and piece.has_frame(row.frame + piece.frames_before)
+    }
 
 
 def revise(store: Store, number: int) -> None:
     store.execute("UPDATE recordings SET revision = revision + 1 WHERE id = ?", number)
 
 
-def follow_text(store: Store, number: int, old: Sequence[Word], new: Sequence[Word]) -> None:
-    """Move the reviews to the same words of a changed text."""
-    pairs, kept = pair(old, new), reviews(store, number, old)
-    store.execute("DELETE FROM word_reviews WHERE recording_id = ?", number)
-    rows = [
-        {"recording_id": number, "position": pairs[i], "word": new[pairs[i]].text} | asdict(review)
-        for i, review in kept.items()
-        if i in pairs
-    ]
-    store.insert("word_reviews", rows)
-
-
-def apply(store: Store, number: int, reading: Reading) -> Reading:
-    contours, fixed = reading.contours, corrected_frames(store, number)
+def apply(store: Store, number: int, pieces: Pieces, reading: Reading) -> Reading:
+    contours, fixed = reading.contours, corrected_frames(store, number, pieces)
     points, confidence = contours.points.copy(), contours.confidence.copy()
     for row in np.flatnonzero(np.isin(contours.frames, list(fixed))):
         shape, moved = fixed[int(contours.frames[row])]
@@ -117,21 +76,63 @@ def apply(store: Store, number: int, reading: Reading) -> Reading:
         else:
             points[row], confidence[row] = resample(shape[None, np.isfinite(shape).all(axis=1)], points.shape[1])[0], 1
     reading = replace(reading, contours=replace(contours, points=points, confidence=confidence))
-    return with_boundaries(store, number, reading) if len(reading.spans) else reading
+    return with_boundaries(reading, reviews(store, number, pieces, reading.words)) if len(reading.spans) else reading
 
 
-def with_boundaries(store: Store, number: int, reading: Reading) -> Reading:
-    words = list(reading.words)
-    for position, review in reviews(store, number, words).items():
-        start, end = review.start_time, review.end_time
-        if start is None or end is None:
-            continue
-        for index, word in enumerate(words):
-            if index == position:
-                moved = replace(word.moved(start, end), confidence=1.0)
-                words[index] = moved if word.said else with_phones([moved])[0]
-            elif word.said and index < position and word.end > start:
-                words[index] = word.moved(min(word.start, start), start)
-            elif word.said and index > position and word.start < end:
-                words[index] = word.moved(end, max(word.end, end))
-    return reading if tuple(words) == reading.words else replace(reading, words=tuple(words))
+def with_boundaries(reading: Reading, reviewed: Mapping[int, Review]) -> Reading:
+    """The words where the teacher put them, and their neighbours making way.
+
+    A phone that has moved loses its audio evidence, which was about another stretch of audio.
+    """
+    moved = {
+        position: _placed(reading.words[position], review.start_time, review.end_time, review.phone_boundaries)
+        for position, review in reviewed.items()
+        if review.start_time is not None and review.end_time is not None
+    }
+    if not moved:
+        return reading
+    in_the_way = sorted(moved.values(), key=lambda word: word.start)
+    words = (moved.get(position) or _giving_way(word, in_the_way) for position, word in enumerate(reading.words))
+    return replace(reading, words=tuple(words))
+
+
+def _placed(word: Word, start: float, end: float, inside: Sequence[float] = ()) -> Word:
+    placed = replace(word.moved(start, end), confidence=1.0)
+    phones = placed.phones if word.said else with_phones([placed])[0].phones
+    if inside and len(inside) == len(phones) - 1:
+        spans = zip(phones, (start, *inside), (*inside, end), strict=True)
+        phones = tuple(replace(phone, start=first, end=last) for phone, first, last in spans)
+    return replace(placed, phones=tuple(replace(phone, audio=None) for phone in phones))
+
+
+def _giving_way(word: Word, others: Sequence[Word]) -> Word:
+    """What is left of a word beside others that overlap it: the longer side of each."""
+    start, end = word.start, word.end
+    for other in others:
+        if other.start < end and other.end > start:
+            start, end = (start, other.start) if other.start - start > end - other.end else (other.end, end)
+    if (start, end) == (word.start, word.end):
+        return word
+    if end <= start:
+        return Word(word.text, sentence=word.sentence)
+    return replace(_placed(word, start, end), confidence=word.confidence)
+
+
+MAX_COMMENT = 2000
+
+
+def review_word(store: Store, number: int, words: Sequence[Word], position: int, **changes: Any) -> None:
+    with store.transaction():
+        where = number, pieces_of(store, number), words
+        save_reviews(store, *where, {position: replace(reviews(store, *where).get(position, Review()), **changes)})
+
+
+def room_for(words: Sequence[Word], position: int, duration: float) -> tuple[float, float]:
+    from tongue.store import boundaries
+
+    return boundaries.room_for(words, position, duration)
+
+
+def move_word(store: Store, number: int, words: Sequence[Word], position: int, start: float, end: float) -> None:
+    review_word(store, number, words, position, start_time=start, end_time=end)
+    revise(store, number)

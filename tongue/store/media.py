@@ -1,6 +1,8 @@
 """What the media folders hold: dataclasses in MessagePack, with arrays in NumPy's format."""
 
 import io
+import os
+import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
@@ -15,6 +17,8 @@ Value = TypeVar("Value")
 
 READING, PLAYBACK, FILM, SOUND = "reading.msgpack", "playback.msgpack", "film.bin", "sound.wav"
 COMPARISON, TRACING, MODEL = "comparison.msgpack", "contours.msgpack", "autoencoder.safetensors"
+GIVEN_WORDS = "textgrid.msgpack"
+"""A TextGrid's words, for a take whose files are not kept."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,11 +26,13 @@ class Playback:
     """What showing a recording needs."""
 
     window: Window
-    """From the contours' units to the film's pixels."""
+    """From the contours' units to the frame cache's pixels."""
     film_ends: np.ndarray | None = None
     """None if there are no pictures."""
     overlays: dict[str, Contours] = field(default_factory=dict)
     """The `imported` tracing and the `palate`, where they came with the recording."""
+    screen: tuple[int, int] | None = None
+    """The height and width of the original pictures, where they are known."""
 
 
 def _pack(value: object) -> object:
@@ -45,3 +51,11 @@ def save(path: Path, value: object) -> None:
 
 def load(path: Path, kind: type[Value]) -> Value:
     return msgspec.msgpack.decode(path.read_bytes(), type=kind, dec_hook=lambda _, data: np.load(io.BytesIO(data)))
+
+
+def share(source: Path, target: Path) -> None:
+    """Put a media file in a new folder too. Since neither will change, a hard link does, where the disk has them."""
+    try:
+        os.link(source, target)
+    except OSError:
+        shutil.copyfile(source, target)

@@ -1,12 +1,15 @@
-"""Bring a database file up to this version of the schema."""
+"""Bring a database file, and the media and jobs beside it, up to this version of the schema."""
 
 from pathlib import Path
 
 import duckdb
 
 from tongue.core.errors import BadFile
-from tongue.store import schema
+from tongue.store import schema, version_1
 from tongue.store.database import connect
+
+CONVERSIONS = {2: version_1.convert}
+"""What follows a migration's SQL, in the same transaction. Each is given the connection and the store's folder."""
 
 
 def version_of(path: Path) -> int:
@@ -31,5 +34,8 @@ def migrate(path: Path) -> None:
     with connect(path, writing=True) as connection:
         connection.execute("CREATE TABLE IF NOT EXISTS schema_version (version INTEGER NOT NULL)")
         for version, script in enumerate(schema.MIGRATIONS[done:], done + 1):
-            connection.execute(f"BEGIN; {script}; INSERT INTO schema_version VALUES ({version}); COMMIT")
+            connection.execute(f"BEGIN; {script}")
+            if done and version in CONVERSIONS:
+                CONVERSIONS[version](connection, path.parent)
+            connection.execute(f"INSERT INTO schema_version VALUES ({version}); COMMIT")
         connection.execute("CHECKPOINT")

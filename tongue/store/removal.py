@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
+from tongue.core.errors import TongueError
 from tongue.store.database import Store
 from tongue.store.recordings import forget_readings
 
 
 def delete_comparisons(store: Store, numbers: Sequence[int]) -> None:
     with store.transaction():
-        for table in ("words", "peaks", "comparison_references"):
+        for table in ("words", "phones", "peaks", "comparison_references"):
             store.execute(f"DELETE FROM {table} WHERE comparison_id IN ?", list(numbers))
         store.execute("DELETE FROM comparisons WHERE id IN ?", list(numbers))
 
@@ -17,23 +18,58 @@ def delete_recordings(store: Store, numbers: Sequence[int]) -> None:
     """Comparisons that used one as a reference keep their results, and lose only its frames."""
     chosen = list(numbers)
     with store.transaction(scrub=True):
-        delete_comparisons(
-            store, [row.id for row in store.rows("SELECT id FROM comparisons WHERE recording_id IN ?", chosen)]
+        delete_comparisons(store, _ids(store, "comparisons WHERE recording_id IN ?", chosen))
+        store.execute(
+            "UPDATE comparison_references SET recording_id = NULL, media = NULL, pieces = NULL WHERE recording_id IN ?",
+            chosen,
         )
-        store.execute("UPDATE comparison_references SET recording_id = NULL WHERE recording_id IN ?", chosen)
         store.execute(
             "UPDATE speakers SET model = NULL WHERE id IN (SELECT speaker_id FROM recordings WHERE id IN ?)", chosen
         )
-        for table in ("word_reviews", "contour_corrections", "tracings", "set_members"):
-            store.execute(f"DELETE FROM {table} WHERE recording_id IN ?", chosen)
+        _delete_rows_with(store, "recording_id", chosen)
         store.execute("DELETE FROM recordings WHERE id IN ?", chosen)
-        store.execute("DELETE FROM reference_sets WHERE id NOT IN (SELECT reference_set_id FROM set_members)")
+        _drop_empty_sets(store)
     forget_readings()
 
 
 def delete_speakers(store: Store, numbers: Sequence[int]) -> None:
     with store.transaction(scrub=True):
-        delete_recordings(
-            store, [row.id for row in store.rows("SELECT id FROM recordings WHERE speaker_id IN ?", list(numbers))]
-        )
+        delete_recordings(store, _ids(store, "recordings WHERE speaker_id IN ?", list(numbers)))
+        _delete_rows_with(store, "speaker_id", list(numbers))
         store.execute("DELETE FROM speakers WHERE id IN ?", list(numbers))
+
+
+def delete_set(store: Store, number: int) -> None:
+    """Recordings that came in another school's file go with their last set, and so do their speakers. The school's
+    own stay."""
+    with store.transaction(scrub=True):
+        if not _ids(store, "reference_sets WHERE id = ?", number):
+            raise TongueError("That reference set has been deleted.")
+        members = [row.recording_id for row in store.rows("FROM set_members WHERE reference_set_id = ?", number)]
+        store.execute("DELETE FROM set_members WHERE reference_set_id = ?", number)
+        imported = store.rows(
+            """SELECT id, speaker_id FROM recordings
+            WHERE id IN ? AND companions = '' AND id NOT IN (SELECT recording_id FROM set_members)""",
+            members,
+        )
+        delete_recordings(store, [row.id for row in imported])
+        left_with_nothing = "speakers WHERE id IN ? AND id NOT IN (SELECT speaker_id FROM recordings)"
+        delete_speakers(store, _ids(store, left_with_nothing, [row.speaker_id for row in imported]))
+
+
+def _drop_empty_sets(store: Store) -> None:
+    store.execute("DELETE FROM reference_sets WHERE id NOT IN (SELECT reference_set_id FROM set_members)")
+    store.execute(
+        "UPDATE recordings SET reference_set_id = NULL WHERE reference_set_id NOT IN (SELECT id FROM reference_sets)"
+    )
+
+
+def _ids(store: Store, rows: str, *values: object) -> list[int]:
+    return [row.id for row in store.rows(f"SELECT id FROM {rows}", *values)]
+
+
+def _delete_rows_with(store: Store, column: str, numbers: list[int]) -> None:
+    """From every table that has the column, so that a new table cannot be forgotten."""
+    tables = "SELECT table_name FROM duckdb_columns() SEMI JOIN duckdb_tables() USING (table_oid) WHERE column_name = ?"
+    for row in store.rows(tables, column):
+        store.execute(f"DELETE FROM {row.table_name} WHERE {column} IN ?", numbers)

@@ -1,15 +1,94 @@
-"""Questions that span many lessons."""
+"""Questions that span many lessons. The counts are `Lesson.tally` and `Lesson.counts`, without opening any media."""
 
-from dataclasses import dataclass
-from datetime import date
-from typing import TYPE_CHECKING, Literal
+from collections import Counter
 
+from tongue.feedback.results import Verdict
 from tongue.store.database import Row, Store
+from tongue.store.lesson import Tally, by_importance
+from tongue.store.recordings import Stored, recordings
 
-if TYPE_CHECKING:
-    import pandas
+_TALLIES = """
+    WITH instances AS (
+        SELECT *, unnest(list_distinct(sounds || unjudged_sounds || wrong_sounds)) AS sound
+        FROM reviewed_words WHERE comparison_id IN (SELECT unnest(?::INTEGER[]))
+    ), judged AS (
+        SELECT recording_id, sound, list_contains(wrong_sounds, sound) AS is_wrong,
+            NOT is_wrong AND (
+                decision IS NOT DISTINCT FROM 'dismissed' AND len(dismissed_sounds) = 0
+                OR list_contains(dismissed_sounds, sound)
+                OR verdict IN ('ok', 'different') AND NOT list_contains(unjudged_sounds, sound)
+                    AND NOT (flagged AND len(wrong_sounds) = 0)
+            ) AS is_fine,
+            is_wrong AND NOT list_contains(confirmed_sounds, sound)
+                AND NOT (decision IS NOT NULL AND len(confirmed_sounds) = 0) AS is_undecided
+        FROM instances
+    )
+    SELECT recording_id, sound, count_if(is_wrong)::INTEGER, count_if(is_fine)::INTEGER,
+        count_if(NOT (is_wrong OR is_fine))::INTEGER, count_if(is_undecided)::INTEGER
+    FROM judged GROUP BY ALL
+"""
 
-Kind = Literal["comparisons", "words", "peaks"]
+
+def _tallies(store: Store, comparisons: tuple[int, ...]) -> dict[int, dict[str, Tally]]:
+    found: dict[int, dict[str, Tally]] = {}
+    with store.connection() as connection:
+        for number, sound, *counts in connection.execute(_TALLIES, [comparisons]).fetchall():
+            found.setdefault(number, {})[sound] = Tally(*counts)
+    return {number: by_importance(tally) for number, tally in found.items()}
+
+
+def tallies(store: Store, lessons: list[Stored]) -> dict[int, dict[str, Tally]]:
+    """Each lesson's tally by sound, under its recording's id, in the order given."""
+    found = store.remembered(_tallies, tuple(r.comparison_id for r in lessons if r.comparison_id))
+    return {r.id: found.get(r.id, {}) for r in lessons}
+
+
+def class_tallies(store: Store) -> dict[int, dict[str, Tally]]:
+    """The tally of each learner's latest lesson that has words."""
+    oldest_first = reversed(recordings(store).values())
+    latest = {r.speaker.id: r for r in oldest_first if r.speaker.role == "learner" and r.comparison_id and r.has_text}
+    return tallies(store, list(latest.values()))
+
+
+def student_tallies(store: Store, speaker: int) -> dict[int, dict[str, Tally]]:
+    """The tally of each of a student's released lessons, the oldest first."""
+    return tallies(store, [r for r in reversed(recordings(store).values()) if r.speaker.id == speaker and r.released])
+
+
+def class_targets(store: Store) -> dict[int, tuple[str, ...]]:
+    """By speaker, the target sounds of the latest lesson that has any."""
+    return {r.speaker.id: r.targets for r in reversed(recordings(store).values()) if r.targets}
+
+
+def word_counts(store: Store) -> dict[int, Counter[Verdict]]:
+    """By recording, how many of its lesson's words have each verdict after the teacher's say."""
+    rows = store.rows(
+        """SELECT w.recording_id, count(*) AS words,
+            CASE WHEN flagged THEN 'different' WHEN decision = 'dismissed' THEN 'ok' ELSE verdict END AS outcome
+        FROM reviewed_words w WHERE comparison_id IN (SELECT comparison_id FROM recordings) GROUP BY ALL"""
+    )
+    counts: dict[int, Counter[Verdict]] = {}
+    for row in rows:
+        counts.setdefault(row.recording_id, Counter())[row.outcome] = row.words
+    return counts
+
+
+def awaiting_review(store: Store) -> list[Stored]:
+    """The learners' lessons that have not been released: the oldest day first, and each day by name."""
+    waiting = (r for r in recordings(store).values() if r.speaker.role == "learner" and not r.released)
+    return sorted(waiting, key=_turn)
+
+
+def next_to_review(store: Store, after: int) -> Stored | None:
+    """The waiting lesson that follows the recording `after`; from the last, the first. None if no other waits."""
+    others, done = [r for r in awaiting_review(store) if r.id != after], recordings(store).get(after)
+    later = [r for r in others if done and _turn(r) > _turn(done)]
+    return next(iter(later or others), None)
+
+
+def _turn(stored: Stored) -> tuple[object, ...]:
+    return stored.recorded_on, stored.speaker.name.casefold(), stored.id
+
 
 _SOUNDS = """
     WITH chosen AS (
@@ -44,66 +123,3 @@ def flag_counts(store: Store) -> dict[int, int]:
         WHERE comparison_id IN (SELECT comparison_id FROM recordings) GROUP BY ALL"""
     )
     return {row.recording_id: row.flags for row in rows}
-
-
-@dataclass(frozen=True)
-class Filters:
-    """An empty filter lets everything through."""
-
-    speakers: tuple[int, ...] = ()
-    languages: tuple[str, ...] = ()
-    since: date | None = None
-    until: date | None = None
-    sentences: tuple[int, ...] = ()
-    word: str = ""
-    features: tuple[str, ...] = ()
-    streams: tuple[str, ...] = ()
-
-
-def _where(conditions: dict[str, object]) -> tuple[str, list[object]]:
-    given = {sql: value for sql, value in conditions.items() if value}
-    return " AND ".join(["true", *given]), list(given.values())
-
-
-def results(store: Store, kind: Kind, filters: Filters, *, named: bool, limit: int | None = None) -> "pandas.DataFrame":
-    """A tidy table, the newest comparisons first. Unless `named`, speakers appear by code alone."""
-    whole, values = _where(
-        {
-            "s.id IN ?": filters.speakers,
-            "first_language IN ?": filters.languages,
-            "recorded_on >= ?": filters.since,
-            "recorded_on <= ?": filters.until,
-            "features IN ?": filters.features,
-            "stream IN ?": filters.streams,
-        }
-    )
-    part, more = _where({"sentence IN ?": filters.sentences, "lower(word) = lower(?)": filters.word.strip()})
-    newest = f"ORDER BY comparison_id DESC LIMIT {limit}" if limit else ""
-    chosen = f"""
-        WITH chosen AS (
-            SELECT c.id AS comparison_id, {"s.name," * named} s.code AS speaker, role, first_language, simulated,
-                recorded_on, title AS text, features, stream, version, c.tracker
-            FROM comparisons c JOIN recordings r ON r.id = c.recording_id JOIN speakers s ON s.id = r.speaker_id
-            WHERE {whole} {f"AND c.id IN (SELECT comparison_id FROM words WHERE {part})" if more else ""} {newest}
-        )"""
-    select = {
-        "comparisons": f"""chosen.*, coalesce(words, 0) AS words, coalesce(flags, 0) AS flagged, mean_score
-            FROM chosen LEFT JOIN (
-                SELECT comparison_id, count(score) AS words, count_if(flagged)::INTEGER AS flags,
-                    avg(score) AS mean_score
-                FROM reviewed_words WHERE {part} AND comparison_id IN (SELECT comparison_id FROM chosen) GROUP BY ALL
-            ) USING (comparison_id) ORDER BY comparison_id DESC""",
-        "words": f"""chosen.*, position, sentence, word, start_time, end_time, native_duration, score,
-                verdict, decision, array_to_string(flagged_sounds, ' ') AS flagged_sounds, part, direction
-            FROM chosen JOIN reviewed_words USING (comparison_id) WHERE {part} ORDER BY comparison_id DESC, position""",
-        "peaks": f"""chosen.*, rank, time, frame, value, position, sentence, word
-            FROM chosen JOIN peaks USING (comparison_id) LEFT JOIN words USING (comparison_id, position)
-            WHERE {part} ORDER BY comparison_id DESC, rank""",
-    }[kind]
-    if limit:
-        return store.remembered(Store.table, f"{chosen} SELECT {select} LIMIT {limit}", *values, *more, *more)
-    return store.table(f"{chosen} SELECT {select}", *values, *more, *more)
-
-
-def most_sentences(store: Store) -> int:
-    return int(store.rows("SELECT coalesce(max(sentence), 0) AS most FROM words")[0].most)

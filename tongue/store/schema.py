@@ -1,4 +1,5 @@
 """The tables. A store's version is the number of migrations that it has had: add to the list, and never edit it.
+What SQL cannot do, such as rewriting media, is in `migration.CONVERSIONS`.
 
 DuckDB cannot cascade deletes, so there are no foreign keys: `tongue.store.removal` keeps the rows consistent.
 """
@@ -111,5 +112,100 @@ MIGRATIONS = [
     CREATE VIEW media_in_use AS
     SELECT media FROM recordings UNION ALL SELECT source FROM recordings UNION ALL SELECT media FROM tracings
     UNION ALL SELECT media FROM comparisons UNION ALL SELECT model FROM speakers;
+    """,
+    """
+    ALTER TABLE speakers ADD COLUMN language VARCHAR DEFAULT '';
+    ALTER TABLE speakers ADD COLUMN cohort VARCHAR DEFAULT '';
+
+    ALTER TABLE recordings ADD COLUMN pieces VARCHAR;
+    ALTER TABLE recordings ADD COLUMN targets VARCHAR[] DEFAULT [];
+    ALTER TABLE recordings ADD COLUMN comment VARCHAR DEFAULT '';
+    CREATE TABLE takes (
+        id INTEGER PRIMARY KEY,
+        recording_id INTEGER NOT NULL,
+        fingerprint VARCHAR NOT NULL,
+        companions VARCHAR NOT NULL,
+        options VARCHAR NOT NULL,
+        source VARCHAR,
+        source_name VARCHAR,
+        media VARCHAR NOT NULL,
+        version INTEGER NOT NULL,
+        wrong_text BOOLEAN NOT NULL
+    );
+    CREATE TABLE new_natives (recording_id INTEGER NOT NULL);
+    CREATE TABLE palates (recording_id INTEGER NOT NULL, points DOUBLE[][] NOT NULL);
+
+    ALTER TABLE comparison_references ADD COLUMN media VARCHAR;
+    ALTER TABLE comparison_references ADD COLUMN pieces VARCHAR;
+    ALTER TABLE words ADD COLUMN unjudged_sounds VARCHAR[] DEFAULT [];
+    ALTER TABLE words ADD COLUMN basis VARCHAR;
+    ALTER TABLE words ADD COLUMN distance DOUBLE;
+    CREATE TABLE phones (
+        comparison_id INTEGER NOT NULL,
+        position INTEGER NOT NULL,
+        phone_index INTEGER NOT NULL,
+        phone VARCHAR NOT NULL,
+        sound VARCHAR NOT NULL,
+        place VARCHAR NOT NULL,
+        start_time DOUBLE NOT NULL,
+        end_time DOUBLE NOT NULL,
+        verdict VARCHAR NOT NULL,
+        score DOUBLE,
+        audio_score DOUBLE,
+        tongue_score DOUBLE,
+        instead VARCHAR,
+        added VARCHAR
+    );
+
+    ALTER TABLE word_reviews ALTER position DROP NOT NULL;
+    ALTER TABLE word_reviews ADD COLUMN id INTEGER;
+    ALTER TABLE word_reviews ADD COLUMN text VARCHAR[];
+    ALTER TABLE word_reviews ADD COLUMN text_position INTEGER;
+    ALTER TABLE word_reviews ADD COLUMN take_id INTEGER;
+    ALTER TABLE word_reviews ADD COLUMN confirmed_sounds VARCHAR[] DEFAULT [];
+    ALTER TABLE word_reviews ADD COLUMN dismissed_sounds VARCHAR[] DEFAULT [];
+    ALTER TABLE word_reviews ADD COLUMN cue VARCHAR DEFAULT '';
+    ALTER TABLE word_reviews ADD COLUMN phone_boundaries DOUBLE[] DEFAULT [];
+    ALTER TABLE contour_corrections ADD COLUMN take_id INTEGER;
+
+    CREATE TABLE cues (topic VARCHAR NOT NULL, language VARCHAR NOT NULL, text VARCHAR NOT NULL);
+    CREATE TABLE attempts (
+        id INTEGER PRIMARY KEY,
+        speaker_id INTEGER NOT NULL,
+        made_at TIMESTAMP NOT NULL,
+        sound VARCHAR NOT NULL,
+        word VARCHAR NOT NULL,
+        verdict VARCHAR NOT NULL,
+        score DOUBLE,
+        instead VARCHAR,
+        basis VARCHAR,
+        duration DOUBLE NOT NULL,
+        media VARCHAR
+    );
+
+    CREATE OR REPLACE VIEW reviewed_words AS
+    WITH reviewed AS (
+        SELECT c.recording_id, w.*, v.decision AS on_word,
+            coalesce(v.confirmed_sounds, []) AS confirmed_sounds, coalesce(v.dismissed_sounds, []) AS dismissed_sounds,
+            CASE WHEN v.word IS NULL THEN w.flagged_sounds WHEN v.decision = 'dismissed' THEN []
+                ELSE list_sort(list_distinct(
+                    list_filter(w.flagged_sounds, lambda s: NOT list_contains(v.dismissed_sounds, s))
+                    || v.confirmed_sounds
+                ))
+            END AS wrong_sounds
+        FROM words w
+        JOIN comparisons c ON c.id = w.comparison_id
+        LEFT JOIN word_reviews v ON v.recording_id = c.recording_id AND v.position = w.position AND v.word = w.word
+    )
+    SELECT * EXCLUDE (on_word),
+        coalesce(on_word, CASE WHEN len(flagged_sounds) > 0 AND len(wrong_sounds) = 0 THEN 'dismissed' END) AS decision,
+        coalesce(decision = 'confirmed', verdict = 'different') AS flagged
+    FROM reviewed;
+
+    CREATE OR REPLACE VIEW media_in_use AS
+    SELECT media FROM recordings UNION ALL SELECT media FROM takes UNION ALL SELECT source FROM takes
+    UNION ALL SELECT media FROM tracings UNION ALL SELECT media FROM comparisons
+    UNION ALL SELECT media FROM comparison_references UNION ALL SELECT media FROM attempts
+    UNION ALL SELECT model FROM speakers;
     """,
 ]

@@ -1,6 +1,8 @@
 """Named sets of native recordings, and which of them suit a learner."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from tongue.core.errors import TongueError
 from tongue.core.signals import Word
@@ -8,7 +10,10 @@ from tongue.feedback.compare import MAX_REFERENCES
 from tongue.io.roster import MAX_NAME, name_key
 from tongue.speech.passage import pair
 from tongue.store.database import Store
+from tongue.store.pieces import pieces_of
 from tongue.store.recordings import Stored, recordings
+
+MOST_OTHER_NATIVES = 8
 
 
 @dataclass(frozen=True)
@@ -54,6 +59,7 @@ def add_to_set(store: Store, number: int, name: str, accent: str, *, simulated: 
             edit_set(store, known, known.name, accent, known.members)
         if not known or number not in known.members:
             store.insert("set_members", [{"reference_set_id": target, "recording_id": number}])
+            _announce(store, [number])
 
 
 def edit_set(store: Store, chosen: ReferenceSet, name: str, accent: str, members: list[int]) -> None:
@@ -63,6 +69,11 @@ def edit_set(store: Store, chosen: ReferenceSet, name: str, accent: str, members
             raise TongueError(f"A reference set needs a name of its own, of up to {MAX_NAME} characters.")
         if not members:
             raise TongueError("A reference set needs at least one recording.")
+        if not store.rows("FROM reference_sets WHERE id = ?", chosen.id):
+            raise TongueError("That reference set has been deleted.")
+        for number in members:
+            pieces_of(store, number)
+        _announce(store, [number for number in members if number not in chosen.members])
         store.execute(
             "UPDATE reference_sets SET name = ?, accent = ? WHERE id = ?", name.strip(), accent.strip(), chosen.id
         )
@@ -70,27 +81,68 @@ def edit_set(store: Store, chosen: ReferenceSet, name: str, accent: str, members
         store.insert("set_members", [{"reference_set_id": chosen.id, "recording_id": number} for number in members])
 
 
-def possible_references(store: Store, learner: Stored) -> list[Stored]:
-    """Other speakers' native recordings of the same text. Simulated and real recordings never meet."""
-    query = (
-        "SELECT r.id, words FROM recordings r JOIN speakers s ON s.id = speaker_id WHERE role = 'native' OR r.id = ?"
-    )
-    texts = {row.id: [Word(text) for text in row.words] for row in store.rows(query, learner.id)}
-    own = texts.get(learner.id)
+def _announce(store: Store, numbers: list[int]) -> None:
+    store.insert("new_natives", [{"recording_id": number} for number in numbers])
+
+
+def new_natives(store: Store) -> set[int]:
+    """The recordings that have joined a set, and have not yet been offered to the lessons."""
+    return {row.recording_id for row in store.rows("FROM new_natives")}
+
+
+def settle_natives(store: Store, numbers: set[int]) -> None:
+    store.execute("DELETE FROM new_natives WHERE recording_id IN ?", list(numbers))
+
+
+def _natives_for(store: Store, learner: Stored) -> list[Stored]:
+    """Other speakers' native recordings that show a tongue, oldest first. Simulated and real recordings never meet."""
     return [
         other
         for other in reversed(recordings(store).values())
         if other.speaker.role == "native"
         and other.speaker.id != learner.speaker.id
         and other.speaker.simulated == learner.speaker.simulated
-        and (not own or not texts.get(other.id) or pair(own, texts[other.id]))
+        and other.has_contours
+        and not other.wrong_text
     ]
+
+
+def possible_references(store: Store, learner: Stored) -> list[Stored]:
+    """Other speakers' native recordings of the same text."""
+    if learner.wrong_text or not learner.has_contours:
+        return []
+    texts = store.remembered(_native_texts)
+    own = [tuple(row.words) for row in store.rows("SELECT words FROM recordings WHERE id = ?", learner.id)]
+    return [other for other in _natives_for(store, learner) if own and _may_match(own[0], texts.get(other.id, ()))]
+
+
+def _native_texts(store: Store) -> dict[int, tuple[str, ...]]:
+    rows = store.rows("SELECT r.id, words FROM recordings r JOIN speakers s ON s.id = speaker_id WHERE role = 'native'")
+    return {row.id: tuple(row.words) for row in rows}
+
+
+@lru_cache(maxsize=1024)
+def _may_match(text: tuple[str, ...], other: tuple[str, ...]) -> bool:
+    """A recording whose words are unknown may be of any text."""
+    return not text or not other or bool(pair(list(map(Word, text)), list(map(Word, other))))
 
 
 def usual_references(store: Store, learner: Stored) -> list[Stored]:
-    """Those of the set that the teacher named, or else of the set that has most."""
-    possible = possible_references(store, learner)
+    """Those of the set that the teacher named, or else of the set that has most. None if it is only to be tracked."""
+    possible = [r for r in possible_references(store, learner) if r.has_text] if learner.has_text else []
     by_set = {s.id: [r for r in possible if r.id in s.members] for s in reference_sets(store)}
-    return (by_set.get(learner.reference_set_id or 0) or max(by_set.values(), key=len, default=[]) or possible)[
-        :MAX_REFERENCES
+    named = by_set.get(learner.reference_set_id or 0)
+    return (named or max(by_set.values(), key=len, default=[]) or possible)[:MAX_REFERENCES]
+
+
+def natives_of_any_text(store: Store, learner: Stored, references: Sequence[Stored]) -> list[Stored]:
+    """A few more native recordings with word times of their own, which sharpen the built-in model: the longest of
+    each speaker who is not among the references."""
+    taken = {r.speaker.id for r in references}
+    usable = [
+        other
+        for other in _natives_for(store, learner)
+        if other.timing in ("sound", "textgrid") and other.speaker.id not in taken
     ]
+    longest = {r.speaker.id: r for r in sorted(usable, key=lambda r: r.duration)}
+    return sorted(longest.values(), key=lambda r: (-r.duration, r.id))[:MOST_OTHER_NATIVES]

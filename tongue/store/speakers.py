@@ -19,6 +19,9 @@ class Speaker:
     access_code: str | None
     model: str | None
     """The media folder of their autoencoder."""
+    language: str = ""
+    """Of their pages; empty to follow the browser."""
+    cohort: str = ""
 
     def label(self, *, named: bool = True) -> str:
         return (self.name if named else self.code) + " (simulated)" * self.simulated

@@ -13,7 +13,7 @@ from tongue.core.reading import Reading
 from tongue.io.tables import as_csv, as_parquet
 from tongue.school.jobs import Job, queue
 from tongue.school.lessons import readings_of, tracings_of
-from tongue.store import reports
+from tongue.store import research
 from tongue.store.comparisons import Lesson
 from tongue.store.database import Store
 from tongue.store.recordings import load_playback, load_reading
@@ -33,10 +33,10 @@ from tongue.ui.shared.work import show_jobs
 from tongue.ui.student.report import frames
 
 
-def filters(store: Store, viewer: Viewer) -> reports.Filters:
+def filters(store: Store, viewer: Viewer) -> research.Filters:
     people = dict(sorted(speakers(store).items())) if not viewer.sees_names else speakers(store)
     first, second = st.columns(4), st.columns(4)
-    return reports.Filters(
+    return research.Filters(
         tuple(
             first[0].multiselect(
                 "Speaker", list(people), format_func=lambda n: people[n].label(named=viewer.sees_names)
@@ -45,7 +45,7 @@ def filters(store: Store, viewer: Viewer) -> reports.Filters:
         tuple(first[1].multiselect("First language", sorted({s.first_language for s in people.values()} - {""}))),
         first[2].date_input("From", None, "1970-01-01"),
         first[3].date_input("Until", None, "1970-01-01"),
-        tuple(second[0].multiselect("Sentence", range(1, reports.most_sentences(store) + 1))),
+        tuple(second[0].multiselect("Sentence", range(1, research.most_sentences(store) + 1))),
         second[1].text_input("Word"),
         tuple(second[2].multiselect("Features", FEATURES)),
         tuple(second[3].multiselect("Stream", STREAMS)),

@@ -1,0 +1,208 @@
+"""Analyse one take into a staging folder. Nothing here changes the store."""
+
+import hashlib
+import shutil
+import uuid
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from tongue.core.errors import BadFile
+from tongue.core.notes import Note
+from tongue.core.options import Options
+from tongue.core.reading import Reading
+from tongue.core.signals import Contours, Progress, Word, part_of
+from tongue.io.audio import AUDIO_RATE, wav_bytes
+from tongue.io.files import copy_recording, open_recording, read_overlay
+from tongue.io.recording import Recording
+from tongue.pipeline import TRACKING_SHARE, tracked, with_words
+from tongue.store import media
+from tongue.store.database import Store
+from tongue.store.speakers import Speaker
+from tongue.store.takes import Analysis, Take
+from tongue.tracking import frame_cache
+from tongue.tracking.scan import scan
+from tongue.tracking.window import Window
+from tongue.trajectories.mutis import mutis_of
+
+_PEAK = 0.9
+
+
+class WrongText(BadFile):
+    pass
+
+
+def analyse(
+    recording: Recording, options: Options, scratch: Path, progress: Progress, known: Sequence[Word] = ()
+) -> Analysis:
+    """Track a recording and find its words. If it is of another text, it is tracked all the same, and has no words.
+
+    It must have been opened with the options' offset. An autoencoder is read from, and saved to, `scratch/model`.
+    """
+    folder = _new_folder(scratch)
+    model = scratch / "model" / media.MODEL if options.tracker == "autoencoder" else None
+    with ExitStack() as stack:
+        frames = stack.enter_context((folder / media.FILM).open("wb")) if recording.pictures else None
+        tracking = part_of(progress, 0, TRACKING_SHARE)
+        scanned = scan(recording, options, describe=mutis_of, film_file=frames, model=model, progress=tracking)
+    reading = tracked(recording, scanned, options)
+    reading, complaint = _with_words(reading, recording, options, part_of(progress, TRACKING_SHARE, 1), known)
+    reading, overlays = _with_overlays(reading, recording)
+    if scanned.view:
+        height, width = scanned.view.keep.shape
+        playback = media.Playback(frame_cache.window_for(scanned.view), scanned.film_ends, overlays, (height, width))
+    else:
+        playback = media.Playback(_window_without_pictures(reading), overlays=overlays)
+    _save(folder, reading, playback, recording.audio(AUDIO_RATE))
+    if recording.words:
+        media.save(folder / media.GIVEN_WORDS, recording.words)
+    return Analysis(folder, options, *fingerprints(recording), wrong_text=complaint)
+
+
+def save_analysis(
+    folder: Path,
+    reading: Reading,
+    playback: media.Playback,
+    samples: np.ndarray | None,
+    options: Options,
+    source: Path | None = None,
+) -> Analysis:
+    """A take that was analysed elsewhere, such as while it was being recorded, made ready for `intake.keep`.
+
+    `folder` is on the store's disk, and already holds the frame cache, `media.FILM`, if there are pictures. `samples`
+    are at `AUDIO_RATE`. `source` is a video to track again from, alone in another such folder. The store takes both.
+    """
+    _save(folder, reading, playback, samples)
+    return Analysis(folder, options, hash_of([source or folder / media.READING]), hash_of([]), source)
+
+
+def find_words_again(
+    store: Store, take: Take, options: Options, scratch: Path, progress: Progress, known: Sequence[Word] = ()
+) -> Analysis:
+    """Find and score a stored take's words, and its offset, with the contours and frames that it has."""
+    old, folder = store.media / take.media, _new_folder(scratch)
+    before, playback = media.load(old / media.READING, Reading), media.load(old / media.PLAYBACK, media.Playback)
+    recording = open_take(store, take, options) if take.source else _without_source(old, before)
+    reading, complaint = _with_words(before, recording, options, progress, known)
+    overlays = shifted(playback.overlays, (reading.offset or 0) - (before.offset or 0))
+    _save(folder, reading, replace(playback, overlays=overlays), None)
+    for file in old.iterdir():
+        if not (folder / file.name).exists():
+            media.share(file, folder / file.name)
+    if recording.words and not (folder / media.GIVEN_WORDS).exists():
+        media.save(folder / media.GIVEN_WORDS, recording.words)
+    return Analysis(folder, options, take.fingerprint, take.companions, wrong_text=complaint)
+
+
+def keep_overlays(store: Store, take: Take, analysis: Analysis) -> None:
+    """Give a new analysis of a take the overlays of the old one, since their files are not stored."""
+    old, new = store.media / take.media, analysis.folder
+    if overlays := media.load(old / media.PLAYBACK, media.Playback).overlays:
+        before, after = (media.load(folder / media.READING, Reading).offset or 0 for folder in (old, new))
+        playback = media.load(new / media.PLAYBACK, media.Playback)
+        media.save(
+            new / media.PLAYBACK, replace(playback, overlays=shifted(overlays, after - before) | playback.overlays)
+        )
+
+
+def shifted(overlays: dict[str, Contours], seconds: float) -> dict[str, Contours]:
+    return {name: replace(contours, times=contours.times + seconds) for name, contours in overlays.items()}
+
+
+def open_take(store: Store, take: Take, options: Options) -> Recording:
+    if take.source is None or take.source_name is None:
+        raise BadFile("This recording", "came without its original pictures, so it cannot be tracked again")
+    recording = open_recording(
+        store.media / take.source / take.source_name, rate=options.rate, offset=options.offset or 0
+    )
+    return replace(recording, path=Path("The recording"))
+
+
+def with_source(analysis: Analysis, recording: Recording, scratch: Path) -> Analysis:
+    """Pictures are kept for tracking again. A contour file is not: its points are all in the reading, and it may
+    hold a name."""
+    if not recording.pictures:
+        return analysis
+    return replace(analysis, source=copy_recording(recording, _new_folder(scratch) / "recording"))
+
+
+def borrow_model(store: Store, speaker: Speaker | None, scratch: Path, options: Options) -> None:
+    """Put the speaker's autoencoder in `scratch/model`, if it is to be used."""
+    if options.tracker == "autoencoder" and speaker and speaker.model and (store.media / speaker.model).exists():
+        shutil.copytree(store.media / speaker.model, scratch / "model", dirs_exist_ok=True)
+    (scratch / "model").mkdir(exist_ok=True)
+
+
+def fingerprints(recording: Recording) -> tuple[str, str]:
+    """A hash of the pictures, contours or audio that are the recording, and one of the files that came with them."""
+    files = list(recording.files.values())
+    own = sum(ending.startswith("/") for ending in recording.files) or 1
+    return hash_of(files[:own]), hash_of(files[own:])
+
+
+def hash_of(files: Iterable[Path]) -> str:
+    total = hashlib.sha256()
+    for path in files:
+        with path.open("rb") as file:
+            total.update(hashlib.file_digest(file, "sha256").digest())
+    return total.hexdigest()
+
+
+def _new_folder(scratch: Path) -> Path:
+    folder = scratch / uuid.uuid4().hex
+    folder.mkdir()
+    return folder
+
+
+def _with_words(
+    reading: Reading, recording: Recording, options: Options, progress: Progress, known: Sequence[Word]
+) -> tuple[Reading, str]:
+    """The reading, and why it has no words if it is of another text."""
+    try:
+        return with_words(reading, recording, options, progress, known), ""
+    except WrongText as error:
+        return replace(reading, words=(), timing="none", assumed_text=False), str(error)
+
+
+def _with_overlays(reading: Reading, recording: Recording) -> tuple[Reading, dict[str, Contours]]:
+    overlays = {}
+    for name, path in {"imported": recording.tracing, "palate": recording.palate}.items():
+        try:
+            if path and reading.has_contours:
+                overlays[name] = read_overlay(recording, path, reading.contours.times, reading.offset or 0)
+        except BadFile as error:
+            reading = replace(reading, notes=(*reading.notes, Note("companion_left_out", (error.cause,))))
+    return reading, overlays
+
+
+def _window_without_pictures(reading: Reading) -> Window:
+    return (
+        frame_cache.window_around(reading.contours) if reading.has_contours else Window(0, 0, 1, side=frame_cache.SIDE)
+    )
+
+
+def _save(folder: Path, reading: Reading, playback: media.Playback, samples: np.ndarray | None) -> None:
+    """The reading loses its name, which is a file's and may be a person's."""
+    media.save(folder / media.READING, replace(reading, name=""))
+    media.save(folder / media.PLAYBACK, playback)
+    if samples is not None and samples.any():
+        (folder / media.SOUND).write_bytes(wav_bytes(samples * (_PEAK / abs(samples).max()), AUDIO_RATE))
+
+
+def _without_source(folder: Path, reading: Reading) -> Recording:
+    """As much of a recording as finding its words needs, from a take's media folder."""
+    if (folder / media.GIVEN_WORDS).exists():
+        words = media.load(folder / media.GIVEN_WORDS, tuple[Word, ...])
+    else:
+        words = tuple(map(_as_given, reading.words)) if reading.timing == "textgrid" else ()
+    audio = folder / media.SOUND if (folder / media.SOUND).exists() else None
+    return Recording(Path("The recording"), reading.duration, sound=audio, words=tuple(w for w in words if w.said))
+
+
+def _as_given(word: Word) -> Word:
+    """Phones of equal length were filled in from the dictionary, and were not in the TextGrid."""
+    lengths = [phone.end - phone.start for phone in word.phones]
+    return replace(word, phones=()) if np.allclose(lengths, lengths[:1]) else word
