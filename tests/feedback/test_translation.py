@@ -1,12 +1,12 @@
 """Every message has a translation in every language, with the same placeholders."""
 
+import ast
 import shutil
 from functools import cache
 from pathlib import Path
 from string import Formatter
 
 import pytest
-from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po
 
 from tongue.feedback import translation
@@ -18,14 +18,18 @@ ROOT = Path(__file__).parents[2]
 
 @cache
 def messages():
-    """Each message, or its singular and plural, and the file that it is in."""
+    """Each message, or its singular and plural, and the file that it is in.
+
+    Babel's own extractor misses calls inside f-strings.
+    """
     found = {}
     for path in sorted([*(ROOT / "tongue").rglob("*.py"), *(ROOT / "pages").glob("*.py")]):
-        if "translation" in path.read_text("utf-8"):
-            for _line, message, *_rest in extract_from_file(
-                "python", path, {"_": None, "N_": None, "ngettext": (1, 2)}
-            ):
-                found.setdefault(message, path.relative_to(ROOT).as_posix())
+        for call in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(call, ast.Call) and getattr(call.func, "id", "") in ("_", "N_", "ngettext"):
+                assert not isinstance(call.args[0], ast.JoinedStr), f"An f-string cannot be translated: {path}"
+                texts = tuple(one.value for one in call.args[:2] if isinstance(one, ast.Constant))
+                if texts:
+                    found.setdefault(texts if len(texts) > 1 else texts[0], path.relative_to(ROOT).as_posix())
     book = cue_book()
     cues = [sound.how for sound in (*book.sounds.values(), book.added)] + [c.tip for c in book.confusions]
     return found | dict.fromkeys([*book.names.values(), *cues], "data/cues/cues.toml")

@@ -19,6 +19,11 @@ def preferred(stored: str = "") -> str:
     return next(code for code in languages() if code.lower() == found)
 
 
+def switched() -> bool:
+    """Whether this viewer has chosen a language themselves."""
+    return _CHOICE in st.session_state
+
+
 def switch(stored: str = "") -> str:
     """Show the languages to choose from, and give the one in use."""
     current, names = preferred(stored), languages()

@@ -1,58 +1,120 @@
-"""Two tongue shapes inside a schematic side view of the mouth, as SVG."""
+"""A sketch of how a sound is made: the mouth from the side, as SVG. The shapes are in data/cues/sketches.toml."""
 
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from html import escape
+from typing import Literal
+
+import msgspec
 import numpy as np
+from scipy.interpolate import CubicSpline
 
-from tongue.feedback.advice import PART_OF_RAY
-from tongue.feedback.results import Advice
-from tongue.tracking.msd import spline
+from tongue.feedback.cues import CUES, Move, topic_name
+from tongue.feedback.translation import _
 from tongue.ui.shared.parts import data_url
 
-_ROOT, _TIP = complex(92, -182), complex(236, -128)
-"""Where a usual contour's two ends are drawn, with y up."""
+Point = tuple[int, int]
 
-_HEAD = """<rect width="340" height="290" rx="10" fill="#fbf7f2"/>
-<g fill="#ecd9c6" stroke="#8c7560" stroke-width="1.5" stroke-linejoin="round">
-<path d="M10 10H286C292 30 322 56 318 68C314 76 296 74 296 82C298 94 310 104 302 113C294 118 280 112 272 104
-L258 96C240 92 232 62 186 54C140 48 100 62 78 88C66 104 58 96 56 110C54 150 56 200 62 246H10Z"/>
-<path d="M302 146C310 156 296 168 294 180C298 200 304 222 284 234C250 246 170 238 140 246H96C96 230 100 216 112 212
-C160 214 220 200 256 164L272 158C280 148 294 142 302 146Z"/>
-<path fill="#fff" d="M258 96L272 104L274 124L266 120ZM256 164L272 158L268 138L262 142Z"/></g>"""
+_HEAD = (
+    "M0 0H288C294 22 322 44 318 58C314 68 298 66 294 74C292 84 {upper_lip} 270 110L268 94L254 100"
+    "C236 98 234 78 214 68C190 56 156 58 132 66C112 74 98 92 94 108C86 108 84 90 80 84C72 76 66 90 66 110"
+    "C64 150 66 200 70 250H0Z"
+)
+_JAW = (
+    "M264 166L266 152C{lower_lip} 288 172C286 184 298 200 290 216C280 234 220 226 180 232C160 236 150 250 148 270"
+    "H100L104 214C160 214 220 200 244 164Z"
+)
+_LIPS = {
+    "open": ("306 98 302 110C298 120 278 122", "270 136 294 132 299 146C302 158 290 162"),
+    "round": ("322 102 320 116C314 128 282 120", "276 138 310 126 317 138C320 152 292 158"),
+    "closed": ("306 102 303 118C300 132 272 134", "268 122 298 120 301 140C302 156 290 162"),
+    "teeth": ("304 92 301 102C296 112 278 114", "254 122 282 120 289 140C292 152 288 162"),
+}
+"""The curves of the upper and the lower lip."""
 
-
-def mouth(advice: Advice) -> str:
-    """An <img>. The learner's tongue is solid and the native's is dashed, and an arrow points from one to the other."""
-    assert advice.departure
-    mine, native = (_place(np.array(shape)) for shape in (advice.departure.mine, advice.departure.native))
-    body = f"{_path(mine)}Q{mine[-1, 0] + 28:.0f} {mine[-1, 1] + 18:.0f} 232 184C190 210 150 214 112 212Z"
-    svg = f"""<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 340 290"
-font-family="sans-serif" font-size="13">{_HEAD}
-<path d="{body}" fill="#f6d9b0" opacity=".7"/>
-<g fill="none" stroke-width="3.5" stroke-linecap="round">
-<path d="{_path(mine)}M14 264h26" stroke="#C77C00"/>
-<path d="{_path(native)}M96 264h26" stroke="#0072B2" stroke-dasharray="6 7"/></g>
-{_arrow(mine, native, advice.part)}
-<g fill="#333"><text x="46" y="268">mine</text><text x="128" y="268">native</text>
-<text x="330" y="268" text-anchor="end" font-style="italic">schematic, not to scale</text>
-<text x="310" y="134" font-size="11">lips</text><text x="14" y="200" font-size="11">throat</text></g></svg>"""
-    source = data_url(svg.encode(), "image/svg+xml")
-    return f'<img class="mouth" alt="A schematic mouth, with my tongue and a native speaker’s" src="{source}">'
+_POINT_OF_PART = {"root": 0, "back": 1, "middle": 3, "tip": 5}
+_DEGREES = {"forward": 0, "lower": 90, "back": 180, "raise": 270}
 
 
-def _place(shape: np.ndarray) -> np.ndarray:
-    points = (_ROOT + _TIP) / 2 + (shape @ (1, 1j)) * (_TIP - _ROOT)
-    return np.column_stack([points.real, -points.imag])
+@dataclass(frozen=True)
+class Sketch:
+    tongue: str
+    then: str = ""
+    lips: Literal["open", "round", "closed", "teeth"] = "open"
+    jaw: int = 0
+    touch: Point | None = None
 
 
-def _path(points: np.ndarray) -> str:
-    return "M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in spline(points, 40))
+@dataclass(frozen=True)
+class Sketches:
+    shapes: dict[str, list[Point]]
+    sounds: dict[str, Sketch]
 
 
-def _arrow(mine: np.ndarray, native: np.ndarray, part: str) -> str:
-    gaps = (native - mine) @ (1, 1j) * (part == PART_OF_RAY)
-    ray = abs(gaps).argmax()
-    if not gaps[ray]:
+@cache
+def sketches() -> Sketches:
+    return msgspec.convert(tomllib.loads((CUES / "sketches.toml").read_text("utf-8")), Sketches)
+
+
+def mouth(sound: str, move: Move | None = None) -> str:
+    """An <img> labelled in the current language, with an arrow for a `move`; empty for a sound with no sketch."""
+    sketch, shapes = sketches().sounds.get(sound), sketches().shapes
+    if sketch is None:
         return ""
-    x, y = native[ray]
-    turn, length = np.degrees(np.angle(gaps[ray])), max(30, abs(gaps[ray]))
-    shape = f"M0 0l-11 -7v4.5H{-length:.0f}v5H-11v4.5z"
-    return f'<path d="{shape}" transform="translate({x:.0f} {y:.0f}) rotate({turn:.0f})" fill="#222" stroke="#fff"/>'
+    upper_lip, lower_lip = _LIPS[sketch.lips]
+    tongue, jaw = shapes[sketch.tongue], f'transform="translate(0 {sketch.jaw})"'
+    layers = [
+        f'<path d="{_outline(tongue, sketch.jaw)}L170 {216 + sketch.jaw}Z" fill="#eea3a0" stroke="#b4504c" stroke-width="2.5"/>',
+        f'<g fill="#ecd9c6" stroke="#8c7560" stroke-width="1.5"><path d="{_HEAD.format(upper_lip=upper_lip)}"/>'
+        f'<path {jaw} d="{_JAW.format(lower_lip=lower_lip)}"/><path fill="#fff" d="M253 100L268 94L270 125L264 127Z"/>'
+        f'<path {jaw} fill="#fff" d="M246 164L262 166L261 135L255 134Z"/></g>',
+        _label(160, 186, _("tongue"), "middle"),
+        _label(336, 196, _("lips"), "end", pointing=(303, 152 + sketch.jaw)),
+        _label(236, 36, _("the bump"), "middle", pointing=(243, 92)),
+        _label(6, 236, _("throat"), "start"),
+    ]
+    key = []
+    if sketch.then:
+        dashes = 'fill="none" stroke="#0072B2" stroke-width="2.5" stroke-dasharray="5 5"'
+        layers.append(f'<path d="{_outline(shapes[sketch.then], sketch.jaw)}" {dashes}/>')
+        key.append(_("dashes: where it ends"))
+    if sketch.touch:
+        x, y = sketch.touch
+        layers.append(f'<circle cx="{x}" cy="{y}" r="13" fill="none" stroke="#0072B2" stroke-width="3"/>')
+        key.append(_("ring: touch here"))
+    if move:
+        layers.append(_arrow(tongue, move))
+    layers += ['<rect y="250" width="340" height="50" fill="#fbf7f2"/>', _label(6, 268, " ".join(key), "start")]
+    layers.append(_label(334, 268, _("a sketch"), "end"))
+    svg = (
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 340 276" font-family="sans-serif" font-size="14" '
+        f'stroke-linejoin="round"><rect width="340" height="276" fill="#fbf7f2"/>{"".join(layers)}</svg>'
+    )
+    described = escape(_("The mouth from the side, making {sound}", sound=topic_name(sound)))
+    return f'<img class="mouth" alt="{described}" src="{data_url(svg.encode(), "image/svg+xml")}">'
+
+
+def _outline(shape: list[Point], jaw: int) -> str:
+    """A smooth path from the foot of the root, over the tip, to the floor of the mouth."""
+    points = np.array([(106, 218 + jaw), *shape, (228, 186 + jaw)], float)
+    # Spacing the knots by the root of their distance keeps the curve from looping at the tip.
+    knots = np.concatenate([[0], np.sqrt(np.linalg.norm(np.diff(points, axis=0), axis=1)).cumsum()])
+    curve = CubicSpline(knots, points, bc_type="natural")(np.linspace(0, knots[-1], 90))
+    return "M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in curve)
+
+
+def _label(x: int, y: int, words: str, anchor: str, pointing: Point | None = None) -> str:
+    label = f'<text x="{x}" y="{y}" text-anchor="{anchor}" fill="#333">{escape(words)}</text>'
+    if pointing is None:
+        return label
+    start = (x, y + 5) if pointing[1] > y else (x - 16, y - 14)
+    return f'{label}<path d="M{start[0]} {start[1]}L{pointing[0]} {pointing[1]}" stroke="#333"/>'
+
+
+def _arrow(shape: list[Point], move: Move) -> str:
+    """Its head is at the place that the part should reach."""
+    part, direction = move
+    x, y = shape[_POINT_OF_PART[part]]
+    place = f"translate({x} {y}) rotate({_DEGREES[direction]})"
+    return f'<path d="M0 0l-14 -9v5.5H-36v7H-14v5.5z" transform="{place}" fill="#222" stroke="#fff"/>'

@@ -59,4 +59,4 @@ def _card(store: Store, lesson: Lesson, position: int) -> None:
             labels = [label + " (simulated)" * lesson.learner.speaker.simulated for label in ("Me", "Native speaker")]
             player(store, parts, labels[: len(parts)], wording.moment(judgement), key=f"player-{position}", simple=True)
         if judgement.advice:
-            right.html(mouth(judgement.advice))
+            right.html(mouth(judgement.advice.sound))

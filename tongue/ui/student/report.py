@@ -72,7 +72,7 @@ def _word(store: Store, lesson: Lesson, position: int) -> str:
         html += _paragraphs([wording.advice(judgement)], "advice") + _paragraphs(
             [wording.durations(judgement)], "quiet"
         )
-        drawing = mouth(judgement.advice) if judgement.advice else ""
+        drawing = mouth(judgement.advice.sound) if judgement.advice else ""
         html += frames(store, lesson, wording.moment(judgement), {lesson.learner.id: "Learner"}, beside=drawing)
     return f"<section>{html}</section>"
 
