@@ -9,13 +9,13 @@ from tongue.core.paths import DEMO
 from tongue.demo import scanner
 from tongue.demo.articulation import tongue_shapes
 from tongue.demo.cast import TAKES
-from tongue.demo.voice import speak
 from tongue.io.audio import AUDIO_RATE
 from tongue.io.files import CLASS_LIST
 from tongue.io.movie import write_movie
 from tongue.io.textgrid import write_words
 from tongue.speech.passage import WOLF, parse
 from tongue.speech.phones import pronounce
+from tongue.speech.voice import speak
 
 FRAME_RATE = 30
 

@@ -23,6 +23,10 @@ class NoSpeech(BadFile):
     """A sound track with nothing said in it."""
 
 
+class WrongText(BadFile):
+    """Audio in which some other text is read."""
+
+
 def check_english(words: Sequence[Word]) -> None:
     for word in words:
         if not spoken(word.text):
@@ -45,7 +49,7 @@ def align(samples: np.ndarray, words: Sequence[Word], path: Path, progress: Prog
         opening = " ".join(word.text for word in words[:6]) + ("…" if len(words) > 6 else "")
         if speech <= 2:
             raise NoSpeech(path, "has no speech in its sound")
-        raise BadFile(path, f"is a recording of some other text: the words “{opening}” were not heard in it")
+        raise WrongText(path, f"is a recording of some other text: the words “{opening}” were not heard in it")
     blocks = np.resize(samples, (len(heard), wav2vec2.HOP))
     loudness = 10 * np.log10(blocks.var(axis=1) + np.diff(blocks, axis=1).var(axis=1) + 1e-10)
     spans = _spans(attempts, likeliest, loudness)
@@ -63,7 +67,7 @@ def align(samples: np.ndarray, words: Sequence[Word], path: Path, progress: Prog
             start, clock = (spans[index] * _STEP).tolist()
             sure = attempts[index].match * (0.4 if strangeness[index] > 2 else 1)
             word = replace(words[number], start=start, end=clock, confidence=sure)
-            placed[number] = place(word, (attempts[index].onsets - _LEAD) * _STEP)
+            placed[number] = place(word)
     return tuple(placed)
 
 

@@ -85,3 +85,8 @@ def with_sentences(timed: Sequence[Word]) -> tuple[Word, ...]:
         sentence = wolf[pairs[i]].sentence if i in pairs else sentence
         numbered.append(replace(word, sentence=sentence))
     return tuple(numbered)
+
+
+def said_by_both(words: Sequence[Word], others: Sequence[Word]) -> list[tuple[int, int]]:
+    """The index in each list of every word that both readings said, in the order of `words`."""
+    return [(i, j) for i, j in pair(words, others).items() if words[i].said and others[j].said]
