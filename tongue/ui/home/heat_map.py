@@ -1,54 +1,50 @@
-"""Students by sounds."""
+"""Students by sounds, as a table whose headings stay in view."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from html import escape
 
-import plotly.graph_objects as go
-
-from tongue.store.database import Row
-from tongue.ui.shared.figures import plain, troublesome
+from tongue.feedback.cues import topic_name
+from tongue.store.lesson import Tally
+from tongue.store.recordings import Stored
+from tongue.ui.home.links import review_link
 
 _MOST_SOUNDS = 14
+_SHADES = 5
+
+Row = tuple[Stored, Mapping[str, Tally]]
 
 
-def heat_map(rows: Sequence[Row], names: dict[int, str], most: int | None = None) -> go.Figure | None:
-    """Students by sounds: all, or the `most` who have most flags. None if no sound was flagged."""
-    sounds, cells = troublesome(rows, _MOST_SOUNDS), {(row.speaker_id, row.sound): row for row in rows}
+def shade(tally: Tally) -> int:
+    """From 0, for no flag, to `_SHADES`. Few words cannot make a dark cell."""
+    return min(_SHADES, 1 + int(_SHADES * tally.importance / tally.flagged / 0.9)) if tally.flagged else 0
+
+
+def heat_map(rows: Sequence[Row]) -> str | None:
+    """HTML, with the sounds that trouble the class most first. None if no sound is flagged."""
+    importance = Counter[str]()
+    for _, tallies in rows:
+        importance.update({sound: tally.importance for sound, tally in tallies.items() if tally.flagged})
+    sounds = [sound for sound, _ in importance.most_common(_MOST_SOUNDS)]
     if not sounds:
         return None
-    flags = Counter[int]()
-    for row in rows:
-        flags[row.speaker_id] += row.flagged
-    judged = dict(flags.most_common(most))
-    students = [number for number in names if number in judged]
-    grid = [[cells.get((student, sound)) for sound in sounds] for student in students]
-    trace = {
-        "type": "heatmap",
-        "z": [[cell and cell.flagged / cell.judged for cell in row] for row in grid],
-        "text": [[f"{cell.flagged} of {cell.judged}" if cell else "" for cell in row] for row in grid],
-        "texttemplate": "%{text}" if len(students) <= 40 else "",
-        "hovertemplate": "%{y}, %{x}: %{text}<extra></extra>",
-        "colorscale": [[0, "#f4f1ec"], [0.4, "#f0b660"], [1, "#a63f00"]],
-        "colorbar": {"tickformat": ".0%", "thickness": 12, "lenmode": "pixels", "len": 110, "y": 1, "yanchor": "top"},
-        "zmin": 0,
-        "zmax": 1,
-        "xgap": 2,
-        "ygap": 2,
-    }
-    layout = {
-        "height": 70 + len(students) * (40 if len(students) <= 40 else 16),
-        "xaxis": {
-            "side": "top",
-            "fixedrange": True,
-            "tickvals": list(range(len(sounds))),
-            "ticktext": list(map(plain, sounds)),
-            "tickfont": {"size": 17},
-        },
-        "yaxis": {
-            "autorange": "reversed",
-            "fixedrange": True,
-            "tickvals": list(range(len(students))),
-            "ticktext": [plain(names[s]) for s in students],
-        },
-    }
-    return go.Figure([trace], layout, _validate=False)
+    headings = "".join(
+        f'<th scope="col"><b>{escape(sound)}</b><small>{escape(topic_name(sound))}</small></th>' for sound in sounds
+    )
+    body = "".join(_row(stored, tallies, sounds) for stored, tallies in rows)
+    table = f"<table><thead><tr><td></td>{headings}</tr></thead><tbody>{body}</tbody></table>"
+    return f'<div class="heat-map" tabindex="0" role="region" aria-label="Students by sounds">{table}</div>'
+
+
+def _row(stored: Stored, tallies: Mapping[str, Tally], sounds: Sequence[str]) -> str:
+    def cell(sound: str) -> str:
+        tally = tallies.get(sound)
+        if not (tally and tally.judged):
+            return '<td title="No word with this sound was judged">–</td>'
+        count = f"{tally.flagged} of {tally.judged}" + (" ★" if sound in stored.targets else "")
+        return (
+            f'<td class="shade-{shade(tally)}" data-sound="{escape(sound)}">{review_link(stored.id, count, sound)}</td>'
+        )
+
+    student = review_link(stored.id, escape(stored.speaker.label()))
+    return f'<tr><th scope="row" title="{stored.recorded_on}">{student}</th>{"".join(map(cell, sounds))}</tr>'

@@ -9,7 +9,7 @@ from tongue.speech.passage import MAX_LETTERS, WOLF_TITLE
 from tongue.store import exchange, preferences, sets
 from tongue.store.database import Store
 from tongue.store.recordings import recordings
-from tongue.ui.review.housekeeping import written
+from tongue.ui.review.exporting import written
 from tongue.ui.shared.parts import confirmed, done, download, notice, reporting, text
 from tongue.ui.shared.shell import chosen, distinct, link
 

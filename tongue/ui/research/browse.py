@@ -24,11 +24,11 @@ from tongue.trajectories.results import FEATURES, STREAMS
 from tongue.trajectories.warping import trajectories, warp_sentences
 from tongue.ui.research import exhibits
 from tongue.ui.review.curves import error_chart
-from tongue.ui.review.housekeeping import exports
-from tongue.ui.review.lesson import reference_names
+from tongue.ui.review.exporting import exports
 from tongue.ui.shared.access import Viewer
 from tongue.ui.shared.clips import picture_at
 from tongue.ui.shared.parts import chart, download, notice, text
+from tongue.ui.shared.wording import reference_names
 from tongue.ui.shared.work import show_jobs
 from tongue.ui.student.report import frames
 
@@ -224,4 +224,4 @@ class Exhibits:
             )
             st.dataframe(table, hide_index=True)
             offer("Trackers", lambda: table.assign(speaker=self.names[0]))
-        exports(self.store, stored, self.lesson, named=self.viewer.sees_names)
+        exports(self.store, self.lesson, named=self.viewer.sees_names)

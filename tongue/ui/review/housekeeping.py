@@ -1,101 +1,111 @@
-"""What can be done with a whole recording: release it, export it, analyse it again, delete it."""
+"""What is seldom done with a lesson: its offset, its files, exporting, analysing again and deleting."""
 
 from collections.abc import Callable
-from functools import partial
-from pathlib import Path
+from dataclasses import replace
 
 import streamlit as st
 
-from tongue.io.export import FORMATS
-from tongue.io.movie import write_overlay
-from tongue.io.textgrid import write_words
+from tongue.core.options import Options
 from tongue.school.jobs import Job, queue
+from tongue.school.lessons import current_lesson
+from tongue.school.reanalysis import remove_take
 from tongue.store import recordings
-from tongue.store.comparisons import Lesson
 from tongue.store.database import Store
 from tongue.store.recordings import Stored, load_reading
 from tongue.store.removal import delete_recordings
+from tongue.store.takes import takes
+from tongue.ui.review.exporting import exports
 from tongue.ui.shared.choices import analysis_options
-from tongue.ui.shared.parts import confirmed, done, download, reporting
-from tongue.ui.student.report import lesson_report
+from tongue.ui.shared.parts import confirmed, done, reporting, text
 from tongue.ui.upload import scanner
 
-_FORMAT_NAMES = {"csv": "Contours (CSV)", "deeplabcut": "DeepLabCut CSV", "getcontours": "GetContours TSV"}
+_IN_STEP = 0.02
+"""Seconds of offset that nobody would notice."""
 
 
-def written(store: Store, write: Callable[[Path], None]) -> bytes:
-    """The bytes that a writer puts in a file."""
-    with store.staging() as scratch:
-        write(scratch / "file")
-        return (scratch / "file").read_bytes()
-
-
-def release(store: Store, lesson: Lesson) -> None:
-    stored = lesson.learner
-    if stored.speaker.role == "learner":
-        label = "Take back from the student" if stored.released else "Release to the student"
-        if st.button(label, type="secondary" if stored.released else "primary"):
-            recordings.update(store, stored.id, released=not stored.released)
-            done(
-                "The student no longer sees this lesson." if stored.released else "The student can now see this lesson."
-            )
-    download("Report", f"{stored.speaker.label()} {stored.recorded_on}.html", lambda: lesson_report(store, lesson))
-
-
-def exports(store: Store, stored: Stored, lesson: Lesson | None, *, named: bool = True) -> None:
-    """The whole screen can hold a name, so only those who see names get the video."""
-    stem = f"{stored.speaker.label(named=named)} {stored.recorded_on}"
-
-    def contours(form: str) -> str:
-        return FORMATS[form][1](load_reading(store, stored).contours)
-
-    def textgrid(path: Path) -> None:
-        words = [j.word for j in lesson.comparison.words] if lesson else list(load_reading(store, stored).words)
-        write_words(path, words, stored.duration, [lesson.verdict(i) for i in range(len(words))] if lesson else ())
-
-    def video(path: Path) -> None:
-        source = recordings.open_source(store, stored, stored.used_options())
-        write_overlay(path, source, load_reading(store, stored).contours)
-
-    with st.container(horizontal=True):
-        for form, label in _FORMAT_NAMES.items():
-            download(label, f"{stem} {form}{FORMATS[form][0]}", partial(contours, form))
-        download("TextGrid", f"{stem}.TextGrid", lambda: written(store, textgrid))
-        if named and stored.source:
-            download("Video with the contour", f"{stem}.mp4", lambda: written(store, video))
-
-
-def more(store: Store, stored: Stored, lesson: Lesson | None) -> None:
+def housekeeping(store: Store, stored: Stored) -> None:
     """Closed sections do no work."""
-    if (section := st.expander("Export", on_change="rerun", key="exporting")).open:
-        with section:
-            exports(store, stored, lesson)
-    if (section := st.expander("Analyse again, change the date, or delete", on_change="rerun", key="changing")).open:
-        with section, reporting():
-            day = st.date_input("Recorded on", stored.recorded_on, "1970-01-01", key=f"day-{stored.id}", width=200)
-            if day != stored.recorded_on:
-                recordings.update(store, stored.id, recorded_on=day)
-                st.rerun()
-            if stored.source:
-                with reporting():
-                    _reanalyse(store, stored)
-            if confirmed(
-                "Delete this recording",
-                f"Delete {stored.label()} and its results for good?",
-                key=f"recording-{stored.id}",
-            ):
-                delete_recordings(store, [stored.id])
-                done("The recording has been deleted.")
+    sections: list[tuple[str, str, Callable[[Store, Stored], None]]] = [
+        ("files", f"Files ({stored.takes}), and adding a retake", _files),
+        ("exports", "Export", lambda *_: exports(store, current_lesson(store, stored))),
+        ("changes", "Analyse again, change the date, or delete", _changes),
+    ]
+    if stored.has_contours and stored.timing in ("sound", "textgrid"):
+        sections.insert(0, ("offset", _offset_in_words(store, stored), _offset))
+    for key, label, show in sections:
+        section = st.expander(label, on_change="rerun", key=f"{key}-{stored.id}")
+        if section.open:
+            with section, reporting():
+                show(store, stored)
 
 
-def _reanalyse(store: Store, stored: Stored) -> None:
-    start = stored.used_options()
-    if st.session_state.get("previewed", (None,))[0] != stored.source:
-        source = recordings.open_source(store, stored, start)
-        st.session_state["previewed"] = stored.source, scanner.Preview(source)
-    preview = st.session_state["previewed"][1]
-    options = scanner.correct_setup(store, preview, analysis_options(store, start, stored.media), stored.media)
-    if st.button("Analyse again", help="Your decisions, comments and corrections are kept."):
-        scanner.remember(store, [(preview, options.setup)])
-        queue(store).submit(Job("Analysing again", reanalyses=[(stored.id, options)]))
+def _offset_in_words(store: Store, stored: Stored) -> str:
+    offset = load_reading(store, stored).offset
+    if offset is None:
+        return "Offset: none was found at which the tongue moves with the words"
+    source = "" if stored.used_options().offset is None else ", as you set it"
+    if abs(offset) < _IN_STEP:
+        return f"Offset: audio and picture are taken to be in step{source}"
+    side = "later" if offset > 0 else "earlier"
+    return f"Offset: the audio came {abs(offset):.2f} s {side} than the picture{source or ', as Tongue found'}"
+
+
+def _offset(store: Store, stored: Stored) -> None:
+    options, now = stored.used_options(), load_reading(store, stored).offset or 0.0
+    st.caption(
+        "The player and the verdicts allow for the offset. Set it if the tongue moves out of step with the voice."
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        label, key = "Seconds by which the audio comes later", f"{stored.id}-{stored.revision}"
+        offset = st.number_input(label, -60.0, 60.0, float(now), 0.02, key=f"offset-seconds-{key}", width=280)
+        if st.button("Use this offset", key=f"use-offset-{stored.id}"):
+            _analyse_again(store, stored, replace(options, offset=offset))
+        if options.offset is not None and st.button("Let Tongue find it", key=f"find-offset-{stored.id}"):
+            _analyse_again(store, stored, replace(options, offset=None))
+
+
+def _files(store: Store, stored: Stored) -> None:
+    for number, take in enumerate(takes(store, stored.id), 1):
+        name = take.source_name or "a recording whose file was not kept"
+        with st.container(horizontal=True, vertical_alignment="center"):
+            text(f"{number}. {name}, in which the text was not heard" if take.wrong_text else f"{number}. {name}")
+            question = f"Remove {name} from the lesson of {stored.label()}, for good?"
+            if stored.takes > 1 and confirmed("Remove this file", question, key=f"take-{take.id}"):
+                remove_take(store, stored.id, take.id)
+                done(f"{name} has been removed from the lesson of {stored.speaker.label()}.")
+    st.caption("A retake replaces the words that it repeats, and adds those that were missing.")
+
+
+def _changes(store: Store, stored: Stored) -> None:
+    key = f"day-{stored.id}-{stored.recorded_on}"
+    day = st.date_input("Recorded on", stored.recorded_on, "1970-01-01", key=key, width=200)
+    if day != stored.recorded_on:
+        recordings.update(store, stored.id, recorded_on=day)
         st.rerun()
+    if stored.source:
+        with reporting():
+            _analysis_form(store, stored)
+    question = f"Delete {stored.label()} and its results for good?"
+    if confirmed("Delete this lesson", question, key=f"recording-{stored.id}"):
+        delete_recordings(store, [stored.id])
+        done(f"The lesson of {stored.label()} has been deleted.")
+
+
+def _analysis_form(store: Store, stored: Stored) -> None:
+    options, preview = analysis_options(store, stored.used_options(), stored.media), None
+    if stored.has_contours:
+        if st.session_state.get("previewed", (None,))[0] != stored.source:
+            source = recordings.open_source(store, stored, stored.used_options())
+            st.session_state["previewed"] = stored.source, scanner.Preview(source) if source.pictures else None
+        preview = st.session_state["previewed"][1]
+    if preview:
+        options = scanner.correct_setup(store, preview, options, stored.media)
+    tip = "Your decisions, comments and corrections are kept."
+    if st.button("Analyse again", help=tip, key=f"analyse-{stored.id}"):
+        scanner.remember(store, [(preview, options.setup)] if preview else [])
+        _analyse_again(store, stored, options)
+
+
+def _analyse_again(store: Store, stored: Stored, options: Options) -> None:
+    queue(store).submit(Job("Analysing again", reanalyses=[(stored.id, options)]))
+    st.rerun()

@@ -1,98 +1,106 @@
-"""The frames, contours and sound of a stretch of a lesson, for the player and the report."""
+"""The frames, contours and audio of a stretch of a lesson, for the player and the report."""
 
 import wave
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
 import cv2
 import numpy as np
 
-from tongue.core.numerics import mean
-from tongue.io.audio import wav_bytes
-from tongue.io.movie import draw
+from tongue.core.reading import Reading, per_reading
+from tongue.io.audio import AUDIO_RATE, wav_bytes
+from tongue.io.movie import BLUE, ORANGE, draw
 from tongue.store import media
-from tongue.store.comparisons import Lesson
 from tongue.store.database import Store
-from tongue.store.recordings import Stored, load_playback, load_reading
+from tongue.store.recordings import Stored, audio_path, load_playback, load_reading
 from tongue.tracking import frame_cache
 from tongue.tracking.msd import spline
+from tongue.ui.shared.acoustics import waveform
+from tongue.ui.shared.matching import Part
 from tongue.ui.shared.parts import data_url
 
-MARGIN = 0.08
-"""Seconds shown before and after a word."""
-
-_MOST_FRAMES = 300
-_SURE = 0.3
+_MOST_FRAMES = 600
+_CONFIDENT = 0.3
+_WAVEFORM_COLUMNS = 400
 
 
-@dataclass(frozen=True, eq=False)
-class Part:
-    """One speaker's share of a stretch."""
+@dataclass(frozen=True)
+class Clip:
+    """What playback.js takes. Places are in the picture's pixels, and lists have an entry for each frame, or none."""
 
-    stored: Stored
+    label: str
+    model: bool
     moments: np.ndarray
-    """This speaker's rising times at the same steps of the DTW path as every other part's."""
+    times: np.ndarray
+    frames: np.ndarray
+    points: np.ndarray
+    confident: np.ndarray
+    target: np.ndarray
+    imported: np.ndarray
+    palate: np.ndarray
+    pictures: list[bytes]
+    audio: bytes | None = None
+    waveform: np.ndarray = field(default_factory=lambda: np.zeros(0))
+    spectrogram: bytes | None = None
 
 
-def parts_of(lesson: Lesson, start: float, end: float, natives: int) -> list[Part]:
-    """The learner between two times, and the nearest natives who said the same."""
-    curves = lesson.comparison.curves
-    inside = np.flatnonzero((curves.times >= start) & (curves.times <= end))
-    order = np.argsort(mean(curves.distances[:, inside], axis=1))
-    usable = [(r, i) for i in order if (r := lesson.references[i]) and np.isfinite(curves.matched[i, inside]).any()]
-    if not usable:
-        return [Part(lesson.learner, np.array([start - MARGIN, end + MARGIN]))]
-    times = curves.times[inside]
-
-    def padded(moments: np.ndarray) -> np.ndarray:
-        known = np.isfinite(moments)
-        rising = np.maximum.accumulate(np.interp(times, times[known], moments[known]))
-        return np.concatenate([[rising[0] - MARGIN], rising, [rising[-1] + MARGIN]])
-
-    return [
-        Part(lesson.learner, padded(times)),
-        *(Part(r, padded(curves.matched[i, inside])) for r, i in usable[:natives]),
-    ]
+def clip(store: Store, part: Part, label: str) -> Clip:
+    """The whole part, with its audio."""
+    rows = np.zeros(0, int)
+    if part.reading.has_contours:
+        first, last = part.reading.contours.nearest(part.moments[[0, -1]])
+        rows = np.arange(first, last + 1, 1 + (last - first) // _MOST_FRAMES)
+    silent, samples = _silent_clip(store, part, label, rows), audio_of(store, part)
+    if samples is None:
+        return silent
+    return replace(silent, audio=wav_bytes(samples, AUDIO_RATE), waveform=waveform(samples, _WAVEFORM_COLUMNS).round(2))
 
 
-def clip(store: Store, part: Part, label: str) -> dict[str, Any]:
-    """What player.js takes."""
-    contours, playback = load_reading(store, part.stored).contours, load_playback(store, part.stored)
-    first, last = contours.nearest(part.moments[[0, -1]])
-    rows = np.arange(first, last + 1, 1 + (last - first) // _MOST_FRAMES)
+def one_frame(store: Store, part: Part, label: str, time: float) -> Clip:
+    """A clip of nothing but the frame at a time on the part's own clock."""
+    rows = [part.reading.contours.nearest(time)] if part.reading.has_contours else []
+    return _silent_clip(store, replace(part, moments=part.moments[[0, -1]]), label, np.array(rows, int))
+
+
+def _silent_clip(store: Store, part: Part, label: str, rows: np.ndarray) -> Clip:
+    contours, playback = part.reading.contours, _playback(store, part)
     palate, imported = (playback.overlays.get(name) for name in ("palate", "imported"))
-    sound = _sound(store, part.stored, *part.moments[[0, -1]])
+    target = _target(part.reading) if part.is_learner else None
 
-    def listed(points: np.ndarray) -> list[list[float] | None]:
-        return [None if np.isnan(x + y) else [x, y] for x, y in playback.window.from_picture(points).round(1).tolist()]
+    def in_picture(points: Any) -> np.ndarray:
+        return np.zeros(0) if points is None or not len(points) else playback.window.from_picture(points).round(1)
 
-    return {
-        "label": label,
-        "moments": part.moments.tolist(),
-        "times": contours.times[rows].tolist(),
-        "frames": contours.frames[rows].tolist(),
-        "points": [listed(points) for points in contours.points[rows]],
-        "imported": [listed(imported.at(time)) for time in contours.times[rows]] if imported else [],
-        "sure": (contours.confidence[rows].mean(axis=1) >= _SURE).tolist(),
-        "palate": listed(palate.points[np.isfinite(palate.points).sum(axis=(1, 2)).argmax()]) if palate else [],
-        "pictures": [data_url(jpeg, "image/jpeg") for jpeg in _pictures(store, part.stored, playback, rows)],
-        "sound": sound and data_url(sound, "audio/wav"),
-    }
+    return Clip(
+        label,
+        part.is_model,
+        part.moments,
+        contours.times[rows],
+        contours.frames[rows],
+        points=in_picture(contours.points[rows]),
+        confident=contours.confidence[rows].mean(axis=1) >= _CONFIDENT,
+        target=in_picture(None if target is None else target[rows]),
+        imported=in_picture(imported and np.array([imported.at(time) for time in contours.times[rows]])),
+        palate=in_picture(palate and palate.points[np.isfinite(palate.points).sum(axis=(1, 2)).argmax()]),
+        pictures=_pictures(store, part.stored, playback, rows),
+    )
 
 
 def picture_at(store: Store, stored: Stored, time: float) -> np.ndarray:
-    """The film's frame nearest to a time; black if the recording is contours alone."""
-    row = int(load_reading(store, stored).contours.nearest(time))
-    for jpeg in _pictures(store, stored, load_playback(store, stored), np.array([row])):
-        return np.asarray(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_GRAYSCALE))
-    return np.zeros((frame_cache.SIDE, frame_cache.SIDE), np.uint8)
+    """The cached frame nearest to a time; black if the recording has no pictures."""
+    row = load_reading(store, stored).contours.nearest(time)
+    return _decoded(_pictures(store, stored, _stored_playback(store, stored), np.array([row])))
 
 
-def still(store: Store, stored: Stored, time: float, colour: tuple[int, int, int]) -> str:
-    """That frame with its contour, as a data URL."""
-    contours = load_reading(store, stored).contours
-    points = load_playback(store, stored).window.from_picture(spline(contours.points[contours.nearest(time)]))
-    return picture_url(draw(cv2.resize(picture_at(store, stored, time), None, fx=2, fy=2), 2 * points + 0.5, colour))
+def still(store: Store, part: Part, time: float) -> str:
+    """The frame at a time on the part's own clock, with its contour and any target, as a data URL. The part must
+    have contours."""
+    frame = one_frame(store, part, "", time)
+    picture = cv2.resize(_decoded(frame.pictures), None, fx=2, fy=2)
+    for target in frame.target:
+        for dash in np.split(2 * spline(target, 120) + 0.5, 30)[::2]:
+            picture = draw(picture, dash, BLUE)
+    return picture_url(draw(picture, 2 * spline(frame.points[0]) + 0.5, ORANGE if part.is_learner else BLUE))
 
 
 def picture_url(picture: np.ndarray) -> str:
@@ -100,21 +108,47 @@ def picture_url(picture: np.ndarray) -> str:
     return data_url(cv2.imencode(".jpg", picture[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes(), "image/jpeg")
 
 
-def _pictures(store: Store, stored: Stored, playback: media.Playback, rows: np.ndarray) -> list[bytes]:
-    ends = playback.film_ends
-    return [] if ends is None else frame_cache.read_frames(store.media / stored.media / media.FILM, ends, rows.tolist())
-
-
-def _sound(store: Store, stored: Stored, start: float, end: float) -> bytes | None:
-    """Silence stands in for whatever lies outside the recording."""
-    path = store.media / stored.media / media.SOUND
-    if not path.exists():
+def audio_of(store: Store, part: Part) -> np.ndarray | None:
+    """Samples at `AUDIO_RATE`. Silence stands in for whatever lies outside the recording."""
+    if part.audio is not None or part.stored is None:
+        return part.audio
+    if (path := audio_path(store, part.stored)) is None:
         return None
+    first, last = (part.moments[[0, -1]] * AUDIO_RATE).round().astype(int)
+    samples = np.zeros(last - first)
     with wave.open(str(path)) as file:
-        rate = file.getframerate()
-        samples, first = np.zeros(round((end - start) * rate)), round(start * rate)
         file.setpos(int(np.clip(first, 0, file.getnframes())))
         room = samples[max(0, -first) :]
         found = np.frombuffer(file.readframes(len(room)), "<i2")
         room[: len(found)] = found / 32767
-    return wav_bytes(samples, rate)
+    return samples
+
+
+def _decoded(pictures: list[bytes]) -> np.ndarray:
+    if not pictures:
+        return np.zeros((frame_cache.SIDE, frame_cache.SIDE), np.uint8)
+    return np.asarray(cv2.imdecode(np.frombuffer(pictures[0], np.uint8), cv2.IMREAD_GRAYSCALE))
+
+
+def _pictures(store: Store, stored: Stored | None, playback: media.Playback, rows: np.ndarray) -> list[bytes]:
+    if stored is None or playback.film_ends is None or not len(rows):
+        return []
+    return frame_cache.read_frames(store.media / stored.media / media.FILM, playback.film_ends, rows.tolist())
+
+
+def _playback(store: Store, part: Part) -> media.Playback:
+    return _stored_playback(store, part.stored) if part.stored else _model_playback(part.reading)
+
+
+_stored_playback = lru_cache(maxsize=12)(load_playback)
+
+
+@per_reading
+def _model_playback(reading: Reading) -> media.Playback:
+    return media.Playback(frame_cache.window_around(reading.contours))
+
+
+@per_reading
+def _target(reading: Reading) -> np.ndarray | None:
+    """(frames, points, 2): where the tongue should be in each frame."""
+    return None

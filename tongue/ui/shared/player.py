@@ -1,23 +1,38 @@
-"""The player: a learner beside native speakers, locked together along the DTW path."""
+"""A student's player: the learner beside a native speaker or a model, locked together along the DTW path."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
 
 from tongue.store.database import Store
-from tongue.ui.shared.clips import Part, clip
-from tongue.ui.shared.parts import component
+from tongue.ui.shared.clips import clip
+from tongue.ui.shared.matching import Part
+from tongue.ui.shared.parts import component, packed
+
+
+@dataclass(frozen=True)
+class PlayerWording:
+    play: str = "Play"
+    slow: str = "Slow"
+    target: str = "target"
+    picture: str = "The tongue: {}"
+    """For screen readers, with the speaker's label in the braces."""
 
 
 def player(
-    store: Store, parts: Sequence[Part], labels: Sequence[str], at: float, *, key: str, simple: bool = False
-) -> Any:
-    """Show the learner's time `at`. Gives the contour point that was just dragged, if any: its frame, number
-    and place."""
+    store: Store,
+    parts: Sequence[Part],
+    labels: Sequence[str],
+    at: float,
+    *,
+    key: str,
+    wording: PlayerWording = PlayerWording(),
+) -> None:
+    """It opens at the learner's time `at`."""
+    sources = [(part.stored and (part.stored.media, part.stored.revision), part.moments.sum()) for part in parts]
     data = {
         "clips": [clip(store, part, label) for part, label in zip(parts, labels, strict=True)],
         "at": at,
-        "simple": simple,
-        "span": f"{parts[0].stored.id} {at}",
-        "version": str([(part.stored.id, part.stored.revision, float(part.moments.sum())) for part in parts]),
+        "wording": wording,
+        "version": str([sources, labels, at, wording, [part.audio is None for part in parts]]),
     }
-    return component("player", data, key=key, events=("moved",)).get("moved")
+    component("player", packed(data), key=key)

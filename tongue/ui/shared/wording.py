@@ -1,13 +1,13 @@
 """A lesson in words and HTML, for the review page, the student's page and the report."""
 
-from collections import Counter
 from html import escape
 from itertools import groupby
 
 from tongue.feedback.results import Judgement
-from tongue.store.comparisons import Lesson
+from tongue.store.lesson import Lesson
+from tongue.ui.shared.shell import distinct
 
-VERDICTS = {"ok": "no tongue difference seen", "different": "different", "unclear": "unclear", "missing": "not said"}
+VERDICTS = {"ok": "fine", "different": "flagged", "unclear": "unclear", "missing": "not said"}
 LIMITS = (
     "Lips and voicing do not show in this picture, so an unmarked word means only that no tongue difference was seen."
 )
@@ -30,25 +30,29 @@ def passage(lesson: Lesson, tag: str = "span") -> str:
 
 
 def by_sound(lesson: Lesson) -> str:
-    """Such as “r: 7 of 9”: of the words with that sound that could be judged, how many differ in it."""
-    judged, flagged = Counter[str](), Counter[str]()
-    for position, judgement in enumerate(lesson.comparison.words):
-        differs = lesson.verdict(position) == "different"
-        if differs or judgement.verdict in ("ok", "different"):
-            judged.update({phone.sound for phone in judgement.phones if phone.verdict != "unclear"})
-            flagged.update({phone.sound for phone in judgement.phones if phone.flagged and differs})
-    return " · ".join(f"{sound}: {count} of {judged[sound]}" for sound, count in flagged.most_common())
+    """Such as “r: 7 of 9”: of the words with that sound that could be judged, how many are flagged for it."""
+    return " · ".join(f"{sound}: {n.flagged} of {n.judged}" for sound, n in lesson.tally.items() if n.flagged)
 
 
 def summary(lesson: Lesson) -> str:
-    sounds = by_sound(lesson)
-    return f"{len(lesson.to_practise)} of {len(lesson.comparison.words)} words differ." + f" By sound: {sounds}" * bool(
-        sounds
-    )
+    words, sounds = f"{lesson.counts['different']} of {len(lesson.words)} words are flagged.", by_sound(lesson)
+    return f"{words} By sound: {sounds}" if sounds else words
+
+
+def model_name(name: str) -> str:
+    return f"{name} (built-in model)" if "model" not in name.lower() else f"{name} (built in)"
+
+
+def reference_names(lesson: Lesson, *, named: bool = True) -> list[str]:
+    """One for each row of the curves."""
+    if lesson.comparison.models:
+        return [model_name(name) for name in lesson.comparison.models]
+    labels = {i: r.speaker.label(named=named) if r else "a removed reference" for i, r in enumerate(lesson.references)}
+    return list(distinct(labels).values())
 
 
 def durations(judgement: Judgement) -> str:
-    natives = f", and {judgement.native_duration:.2f} s in the natives’ readings" if judgement.native_duration else ""
+    natives = f"; natives take {judgement.native_duration:.2f} s" if judgement.native_duration else ""
     return f"It lasts {judgement.word.duration:.2f} s{natives}." if judgement.word.said else ""
 
 

@@ -5,7 +5,7 @@ import streamlit as st
 from tongue.store.comparisons import Lesson
 from tongue.store.database import Store
 from tongue.ui.shared import wording
-from tongue.ui.shared.clips import parts_of
+from tongue.ui.shared.matching import parts_of
 from tongue.ui.shared.mouth import mouth
 from tongue.ui.shared.parts import notice, text
 from tongue.ui.shared.player import player
@@ -57,6 +57,6 @@ def _card(store: Store, lesson: Lesson, position: int) -> None:
         with left:
             parts = parts_of(lesson, judgement.word.start, judgement.word.end, natives=1)
             labels = [label + " (simulated)" * lesson.learner.speaker.simulated for label in ("Me", "Native speaker")]
-            player(store, parts, labels[: len(parts)], wording.moment(judgement), key=f"player-{position}", simple=True)
+            player(store, parts, labels[: len(parts)], wording.moment(judgement), key=f"player-{position}")
         if judgement.advice:
             right.html(mouth(judgement.advice.sound))

@@ -3,14 +3,12 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
-import numpy as np
-
-from tongue.io.movie import BLUE, ORANGE
 from tongue.store.comparisons import Lesson
 from tongue.store.database import Store
 from tongue.store.speakers import Speaker
 from tongue.ui.shared import wording
-from tongue.ui.shared.clips import parts_of, still
+from tongue.ui.shared.clips import still
+from tongue.ui.shared.matching import parts_of
 from tongue.ui.shared.mouth import mouth
 from tongue.ui.shared.parts import web_file
 
@@ -54,11 +52,9 @@ def frames(
     """The learner's frame at a time, and the natives' matching frames."""
     parts = parts_of(lesson, time - 0.03, time + 0.03, natives)
     figures = []
-    for index, part in enumerate(parts):
-        source = still(
-            store, part.stored, float(np.interp(time, parts[0].moments, part.moments)), BLUE if index else ORANGE
-        )
-        label = escape(labels.get(part.stored.id, "Native speaker"))
+    for part in (part for part in parts if part.reading.has_contours):
+        source = still(store, part, part.time_of(time, parts[0]))
+        label = escape(labels.get(part.stored.id, "Native speaker") if part.stored else part.reading.name)
         figures.append(
             f'<figure><img alt="The tongue of {label}" src="{source}"><figcaption>{label}</figcaption></figure>'
         )

@@ -1,0 +1,95 @@
+"""The class: what awaits review, which sounds trouble whom, and each speaker's lessons."""
+
+from collections.abc import Sequence
+from html import escape
+
+import streamlit as st
+
+from tongue.store import reports
+from tongue.store.database import Store
+from tongue.store.recordings import Stored, recordings
+from tongue.store.speakers import Speaker, speakers
+from tongue.ui.home.heat_map import heat_map
+from tongue.ui.home.links import review_link, show_links
+from tongue.ui.shared.parts import text
+from tongue.ui.shared.refreshing import OLDER_METHOD
+from tongue.ui.shared.shell import chosen, link
+
+_FIRST_IN_LINE = 6
+_SOUNDS_NAMED = 3
+
+
+def class_overview(store: Store) -> None:
+    people = _chosen_cohort(list(speakers(store).values()))
+    _awaiting(store, [one for one in reports.awaiting_review(store) if one.speaker.id in people])
+    _sounds(store, people)
+    _lessons(store, people)
+
+
+def _chosen_cohort(people: list[Speaker]) -> dict[int, Speaker]:
+    cohorts = sorted({person.cohort for person in people if person.role == "learner"} - {""})
+    cohort = None
+    if cohorts:
+        options = {"placeholder": "All classes", "label_visibility": "collapsed", "width": 280}
+        cohort = st.selectbox("Class", cohorts, None, key="cohort", **options)  # type: ignore[call-overload]
+    return {person.id: person for person in people if cohort in (None, person.cohort) or person.role == "native"}
+
+
+def _awaiting(store: Store, waiting: list[Stored]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader(
+            f"To review: {len(waiting)}" if waiting else "Nothing awaits review", anchor=False, width="content"
+        )
+        if not waiting:
+            link("pages/upload.py", "Upload recordings")
+        elif st.button("Start reviewing", type="primary"):
+            st.switch_page("pages/review.py", query_params={"recording": str(waiting[0].id)})
+        everyone = len(waiting) > _FIRST_IN_LINE and st.toggle("Show all", key="all-waiting")
+    if waiting:
+        show_links(_cards(store, waiting if everyone else waiting[:_FIRST_IN_LINE]), key="waiting")
+
+
+def _sounds(store: Store, people: dict[int, Speaker]) -> None:
+    stored = recordings(store)
+    rows = [(stored[n], tallies) for n, tallies in reports.class_tallies(store).items() if n in stored]
+    rows = sorted((row for row in rows if row[0].speaker.id in people), key=lambda row: row[0].speaker.name.casefold())
+    if not rows:
+        return
+    st.subheader("Sounds", anchor=False)
+    if table := heat_map(rows):
+        text("Flagged words in each student’s latest lesson. ★ is a target. Click a cell to hear them.", style="quiet")
+        show_links(table, key="heat-map")
+    else:
+        text("No sound is flagged in any student’s latest lesson.", style="quiet")
+
+
+def _lessons(store: Store, people: dict[int, Speaker]) -> None:
+    st.subheader("All recordings", anchor=False)
+    labels = {
+        n: one.label() if one.role == "learner" else f"{one.label()} · native speaker" for n, one in people.items()
+    }
+    with st.container(width=420):
+        speaker = chosen("Recordings of", labels, "speaker")
+    if own := [one for one in recordings(store).values() if one.speaker.id == speaker]:
+        show_links(_cards(store, own), key="own-lessons")
+    else:
+        link("pages/upload.py", "No recordings yet: upload one")
+
+
+def _cards(store: Store, lessons: Sequence[Stored]) -> str:
+    counts, tallies = reports.word_counts(store), reports.tallies(store, list(lessons))
+
+    def card(stored: Stored) -> str:
+        words = counts.get(stored.id)
+        judged = words and words["different"] + words["ok"]
+        result = f"{words['different']} flagged" if words and judged else "no verdicts"
+        sounds = [sound for sound, tally in tallies[stored.id].items() if tally.flagged][:_SOUNDS_NAMED]
+        marks = [mark for mark, on in (("released", stored.released), (OLDER_METHOD, stored.older_method)) if on]
+        lines = {
+            "b": stored.speaker.label(),
+            "small": f"{stored.recorded_on} · {stored.title}",
+            "span": " · ".join([f"{result}: {', '.join(sounds)}" if sounds else result, *marks]),
+        }
+        return review_link(stored.id, "".join(f"<{tag}>{escape(line)}</{tag}>" for tag, line in lines.items()))
+
+    return f'<div class="lesson-cards">{"".join(map(card, lessons))}</div>'

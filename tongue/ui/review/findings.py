@@ -1,0 +1,102 @@
+"""What was found in a lesson, in plain words for the teacher."""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import log
+
+from tongue.articulation.results import Contrast
+from tongue.core.signals import LEFT_OUT
+from tongue.feedback.cues import topic_name
+from tongue.feedback.results import Basis, Judgement, PhoneJudgement
+from tongue.feedback.wording import reason
+from tongue.speech.phones import ipa
+from tongue.store.lesson import Lesson
+
+_BASES: dict[Basis, str] = {"heard": "heard", "seen": "seen", "both": "heard and seen"}
+_FINE: dict[Basis | None, str] = {
+    "heard": "Sounds right",
+    "seen": "The tongue looks right",
+    "both": "Sounds and looks right",
+    None: "No difference found",
+}
+_CERTAINTIES = ((log(9), "Very likely wrong"), (0.0, "Probably wrong"))
+"""By the least log odds."""
+_HALF_APART = 0.5
+
+
+def headline(lesson: Lesson) -> str:
+    counts, total = lesson.counts, len(lesson.words)
+    if not total:
+        return "This recording has no words"
+    if not counts["different"] + counts["ok"]:
+        return "No word could be judged"
+    others = [f"{counts[key]} {name}" for key, name in (("unclear", "unclear"), ("missing", "not said")) if counts[key]]
+    return ", ".join([f"{counts['different']} of {total} words flagged", *others])
+
+
+def standing(lesson: Lesson, position: int) -> str:
+    """A word's verdict, and what it rests on."""
+    judgement, decision = lesson.comparison.words[position], lesson.decision(position)
+    if judgement.verdict != "different":
+        plain = {"ok": _FINE[judgement.basis], "unclear": "Unclear", "missing": "Not said"}[judgement.verdict]
+        return {"confirmed": "Flagged by you", "dismissed": "Passed by you", None: plain}[decision]
+    label = {"confirmed": "Confirmed", "dismissed": "Dismissed", None: _certainty(lesson, judgement)}[decision]
+    return f"{label}: {_BASES[judgement.basis or 'seen']}"
+
+
+def _certainty(lesson: Lesson, judgement: Judgement) -> str:
+    if lesson.comparison.calibration is None or judgement.score is None:  # an older method's scores are not odds
+        return "Different"
+    return next((label for least, label in _CERTAINTIES if judgement.score >= least), "Possibly wrong")
+
+
+def of_word(lesson: Lesson, position: int) -> str:
+    judgement = lesson.comparison.words[position]
+    wrong = [f"{phone.sound} {_mistake(phone, judgement.basis)}" for phone in judgement.phones if phone.flagged]
+    if wrong:
+        return "The " + ", and the ".join(dict.fromkeys(wrong)) + "."
+    if judgement.verdict == "ok" and judgement.basis == "seen":
+        return "The picture shows neither lips nor voice."
+    return reason(judgement.reason)
+
+
+def of_sound(lesson: Lesson, sound: str) -> str:
+    """The commonest mistake among a sound's flags, and how many of them were heard or seen."""
+    judgements = [lesson.comparison.words[position] for position in lesson.instances(sound, "different")]
+    wrong = [(p, word.basis) for word in judgements for p in word.phones if p.flagged and p.sound == sound]
+    if not wrong:
+        return ""
+    mistake, count = Counter(_mistake(*one) for one in wrong).most_common(1)[0]
+    subject = "It" if count == len(wrong) else "Most often it"
+    bases = Counter(word.basis or "seen" for word in judgements if word.verdict == "different")
+    evidence = ", ".join(f"{number} {_BASES[basis]}" for basis, number in bases.most_common())
+    return f"{subject} {mistake} ({evidence})."
+
+
+def _mistake(phone: PhoneJudgement, basis: Basis | None) -> str:
+    verb = "sounded" if basis in ("heard", "both") else "looked"
+    if phone.instead == LEFT_OUT:
+        return "was left out"
+    if phone.instead:
+        return f"{verb} like {topic_name(ipa(phone.instead))}"
+    return "had a vowel added after it" if phone.added else f"{verb} wrong"
+
+
+def contrasts(measured: Sequence[Contrast]) -> list[dict[str, str]]:
+    """A sentence for each state that any contrast is in."""
+    openings = {
+        "merged": "The tongue makes these alike",
+        "unclear": "Too close to call",
+        "apart": "The tongue keeps these apart",
+    }
+    found = []
+    for state, opening in openings.items():
+        if pairs := [" / ".join(map(ipa, one.phones)) for one in measured if _state(one) == state]:
+            found.append({"state": state, "sentence": f"{opening}: {', '.join(pairs)}."})
+    return found
+
+
+def _state(contrast: Contrast) -> str:
+    if contrast.separation + 2 * contrast.error < _HALF_APART:
+        return "merged"
+    return "apart" if contrast.separation - 2 * contrast.error > _HALF_APART else "unclear"

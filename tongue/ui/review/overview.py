@@ -1,0 +1,213 @@
+"""All that the desk shows of a lesson, but for pictures and audio."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from tongue.feedback.cues import topic_name
+from tongue.speech.phones import ipa
+from tongue.store import boundaries, corrections, decisions
+from tongue.store.database import Store
+from tongue.store.lesson import Lesson
+from tongue.store.recordings import load_reading
+from tongue.store.sets import possible_references, reference_sets
+from tongue.trajectories.results import STREAMS, Curves, Peak
+from tongue.ui.review import findings
+from tongue.ui.review.actions import text_stamp
+from tongue.ui.review.scenes import CONTEXT, Scene
+from tongue.ui.shared import wording
+from tongue.ui.shared.lesson_cues import sound_cue
+from tongue.ui.shared.shell import distinct
+
+_AROUND_A_PEAK = 0.3
+_STRETCH = 4.0
+"""Seconds shown at a time of a recording with no words."""
+_UNSAID = 0.3
+"""Seconds offered to a word that was not found."""
+_FEATURES = {"contour": "Contour", "mutis": "MUTIS"}
+
+Data = dict[str, Any]
+
+
+class Overview:
+    def __init__(self, store: Store, lesson: Lesson, asked_sound: str | None = None) -> None:
+        """`asked_sound` is the one to open with."""
+        self.store, self.lesson, self.result = store, lesson, lesson.comparison
+        self.asked_sound = asked_sound if asked_sound in lesson.tally else None
+
+    def data(self) -> Data:
+        lesson = self.lesson
+        return {
+            "recording": lesson.learner.id,
+            "version": self.version,
+            "text_stamp": text_stamp(lesson),
+            "summary": findings.headline(lesson),
+            "flagged": lesson.counts["different"],
+            "comment": lesson.learner.comment,
+            "words": [self._word(position) for position in range(len(lesson.words))],
+            "sounds": self.sounds,
+            "contrasts": findings.contrasts(self.result.contrasts),
+            "stretches": self.stretches,
+            "peaks": [self._peak(rank, peak) for rank, peak in enumerate(self.result.peaks)],
+            "curves": self._curves(),
+            "comparing": self._comparing(),
+            "corrected": list(corrections.corrected_frames(self.store, lesson.learner.id)),
+            "asked_sound": self.asked_sound,
+            "opening": self.opening,
+            "verdicts": wording.VERDICTS,
+            "context": CONTEXT,
+            "shortest": corrections.SHORTEST_WORD,
+            "longest_comment": decisions.MAX_COMMENT,
+        }
+
+    @cached_property
+    def version(self) -> str:
+        """Changes whenever the curves or the clips would."""
+        used = [one and (one.media, one.revision) for one in (self.lesson.learner, *self.lesson.references)]
+        return str([self.lesson.learner.id, used, self.result.method, self.result.version])
+
+    @cached_property
+    def opening(self) -> Data:
+        """The focus that the desk starts with: the sound that matters most, else the highest peak."""
+        for sound in sorted(self.sounds, key=lambda sound: sound["sound"] != self.asked_sound):
+            for position in (*(instance["position"] for instance in sound["instances"]), *sound["fine"]):
+                return {"sound": sound["sound"], "position": position, "scene": self._scene(position, sound["sound"])}
+        for peak in self.result.peaks[:1]:
+            return {"peak": 0, "position": peak.word, "scene": self._peak(0, peak)["scene"]}
+        for position in (i for i, word in enumerate(self.lesson.words) if word.said):
+            return {"position": position, "scene": self._scene(position)}
+        return {"scene": self.stretches[0]["scene"]}
+
+    @property
+    def opening_scene(self) -> Scene:
+        scene: Scene = self.opening["scene"]
+        return scene
+
+    @cached_property
+    def sounds(self) -> list[Data]:
+        """Those that Tongue or the teacher flagged, dismissed or not, and the targets."""
+        lesson, positions = self.lesson, range(len(self.lesson.words))
+        raised: dict[str, list[int]] = {sound: [] for sound in (*lesson.learner.targets, self.asked_sound) if sound}
+        for position in positions:
+            sounds = {*lesson.suspected_sounds(position), *lesson.flagged_sounds(position)}
+            if not sounds and "different" in (lesson.verdict(position), self.result.words[position].verdict):
+                sounds = {""}
+            for sound in sounds:
+                raised.setdefault(sound, []).append(position)
+        return [self._sound(sound, raised[sound]) for sound in (*lesson.tally, "") if sound in raised]
+
+    def _sound(self, sound: str, positions: list[int]) -> Data:
+        lesson = self.lesson
+        instances = [
+            {"position": i, "decision": lesson.decision(i, sound or None), "scene": self._scene(i, sound)}
+            for i in positions
+        ]
+        shared = {"sound": sound, "instances": instances, "target": sound in lesson.learner.targets}
+        if not sound:
+            flagged = Counter(map(lesson.verdict, positions))["different"]
+            judged = lesson.counts["different"] + lesson.counts["ok"]
+            return shared | {"name": "whole words", "flagged": flagged, "judged": judged, "fine": []}
+        return shared | {
+            "name": topic_name(sound),
+            "flagged": lesson.tally[sound].flagged,
+            "judged": lesson.tally[sound].judged,
+            "fine": [i for i in lesson.instances(sound, "ok") if i not in positions],
+            "finding": findings.of_sound(lesson, sound),
+            "cue": sound_cue(self.store, lesson, sound).how,
+        }
+
+    @cached_property
+    def stretches(self) -> list[Data]:
+        """The whole recording in pieces, if it has no words to click."""
+        if any(word.said for word in self.lesson.words):
+            return []
+        reading = load_reading(self.store, self.lesson.learner)
+        first = float(reading.contours.times[0]) if reading.has_contours else 0.0
+        last = max(self.lesson.learner.duration, reading.duration, first + 0.01)
+        edges = np.linspace(first, last, 1 + max(1, round((last - first) / _STRETCH))).tolist()
+        return [{"label": f"{max(0, a):.0f}–{b:.0f} s", "scene": Scene(a, b, (a + b) / 2)} for a, b in pairwise(edges)]
+
+    def _word(self, position: int) -> Data:
+        lesson, judgement = self.lesson, self.result.words[position]
+        word, flagged = judgement.word, lesson.flagged_sounds(position)
+        suspected, scene = lesson.suspected_sounds(position), self._scene(position)
+        room = boundaries.room_for(lesson.words, position, max(lesson.learner.duration, word.end))
+        wrong = {*flagged} - {*suspected}
+        return {
+            "position": position,
+            "text": word.text,
+            "sentence": word.sentence,
+            "said": word.said,
+            "start": word.start,
+            "end": word.end,
+            "scene": scene,
+            "room": room,
+            "can_be_placed": not word.said and room[0] <= scene.start < scene.end <= room[1],
+            "moved": lesson.review(position).moved,
+            "verdict": lesson.verdict(position),
+            "decision": lesson.decision(position),
+            "standing": findings.standing(lesson, position),
+            "finding": findings.of_word(lesson, position),
+            "durations": wording.durations(judgement),
+            "comment": lesson.review(position).comment,
+            "sounds": [{"sound": s, "flagged": s in flagged, "found": s in suspected} for s in lesson.sounds(position)],
+            "phones": [
+                {"ipa": ipa(one.phone.symbol), "start": one.phone.start, "end": one.phone.end}
+                | {"flagged": one.sound in wrong or (one.flagged and one.sound in flagged)}
+                for one in judgement.phones
+            ],
+        }
+
+    def _scene(self, position: int, sound: str = "") -> Scene:
+        """A word, at the moment that shows a sound best; or the place where a word that was not said belongs."""
+        judgement, words = self.result.words[position], self.lesson.words
+        if not judgement.word.said:
+            start = next((word.end for word in reversed(words[:position]) if word.said), 0.0)
+            end = next((word.start for word in words[position:] if word.said), start + _UNSAID)
+            end = min(max(end, start + 2 * corrections.SHORTEST_WORD), start + _STRETCH)
+            return Scene(start, end, (start + end) / 2)
+        at = wording.moment(judgement)
+        phones = [one.phone for one in sorted(judgement.phones, key=lambda one: not one.flagged) if one.sound == sound]
+        if phones and not (judgement.advice and phones[0].start <= at <= phones[0].end):
+            at = (phones[0].start + phones[0].end) / 2
+        return Scene(judgement.word.start, judgement.word.end, at)
+
+    def _peak(self, rank: int, peak: Peak) -> Data:
+        if peak.word is None:
+            scene = Scene(peak.moment - _AROUND_A_PEAK, peak.moment + _AROUND_A_PEAK, peak.moment)
+        else:
+            scene = replace(self._scene(peak.word), at=peak.moment)
+        return {"rank": rank, "position": peak.word, "time": peak.time, "value": peak.value, "scene": scene}
+
+    def _curves(self) -> Data:
+        curves = self.result.curves
+        return curves_data(curves, wording.reference_names(self.lesson))
+
+    def _comparing(self) -> Data:
+        lesson, method = self.lesson, self.result.method
+        natives = {r.id: r for r in (*possible_references(self.store, lesson.learner), *lesson.remaining_references)}
+        sets = [([n for n in one.members if n in natives], one.label()) for one in reference_sets(self.store)]
+        return {
+            "now": vars(method) | {"references": [reference.id for reference in lesson.remaining_references]},
+            "features": list(_FEATURES.items()) if len(self.result.curves.times) else [],
+            "streams": STREAMS,
+            "natives": list(distinct({number: one.speaker.label() for number, one in natives.items()}).items()),
+            "sets": [(members, label) for members, label in sets if members],
+        }
+
+
+def curves_data(curves: Curves, names: list[str]) -> Data:
+    """Rounded to what a screen can show. There is a correlation only with two references or more."""
+    largest = np.max(curves.distances, initial=0, where=np.isfinite(curves.distances)) or 1
+    digits = 3 - int(np.floor(np.log10(largest)))
+    return {
+        "names": names,
+        "times": curves.times.round(3),
+        "distances": curves.distances.round(digits),
+        "error": curves.error.round(digits),
+        "correlation": curves.correlation.round(2) if np.isfinite(curves.correlation).any() else [],
+    }

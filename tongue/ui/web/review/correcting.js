@@ -1,0 +1,31 @@
+// Dragging a point of the learner's contour.
+import { clamp } from "../dom.js";
+import { SIDE } from "../screen.js";
+
+const REACH = 12;
+
+// `moved` is given the frame, the point's number and its new place in the picture's pixels.
+export function allowCorrecting(playback, moved) {
+  const [screen] = playback.screens;
+  const { canvas } = screen;
+  const placeOf = (event) => [event.offsetX, event.offsetY].map((v) => clamp((v * SIDE) / canvas.clientWidth, 0, SIDE) - 0.5);
+  let held = null;
+  canvas.onpointerdown = (event) => {
+    if (!screen.showsPoints || !screen.clip.times.length) return;
+    playback.pause();
+    const [x, y] = placeOf(event);
+    const gaps = screen.clip.points[screen.row].map((point) => (point[0] === null ? Infinity : Math.hypot(point[0] - x, point[1] - y)));
+    const nearest = Math.min(...gaps);
+    held = nearest < REACH ? { frame: screen.clip.frames[screen.row], point: gaps.indexOf(nearest) } : null;
+    canvas.setPointerCapture(event.pointerId);
+  };
+  canvas.onpointermove = (event) => {
+    if (!held) return;
+    held.place = screen.clip.points[screen.row][held.point] = placeOf(event);
+    screen.draw();
+  };
+  canvas.onpointerup = () => {
+    if (held?.place) moved(held);
+    held = null;
+  };
+}

@@ -1,0 +1,135 @@
+// The review of one lesson. Its parts all show one focus, a word or a peak, which changes without asking the server.
+import { decoded, element, redraw } from "../dom.js";
+import { Chart } from "./chart.js";
+import { CommentBox } from "./comment.js";
+import { Comparing } from "./comparing.js";
+import { Passage } from "./passage.js";
+import { Scenes } from "./scenes.js";
+import { Server } from "./server.js";
+import { Sounds } from "./sounds.js";
+import { Stage } from "./stage.js";
+import { Timeline } from "./timeline.js";
+import { WordPanel } from "./word.js";
+
+class Desk {
+  constructor(server, parent) {
+    this.server = server;
+    this.listeners = new AbortController();
+    this.scenes = new Scenes(this.server);
+    this.stage = new Stage(this);
+    this.timeline = new Timeline(this);
+    [this.sounds, this.passage, this.word] = [new Sounds(this), new Passage(this), new WordPanel(this)];
+    [this.chart, this.comparing] = [new Chart(this), new Comparing(this)];
+    this.comment = new CommentBox("Comment on the whole lesson", this);
+    this.problem = element("div", { class: "problem" });
+    this.contrasts = element("ul", { class: "contrasts", "aria-label": "Contrasts" });
+    this.stretches = element("div", { class: "chips" });
+    const side = element("div", { class: "side" }, this.sounds.node, this.contrasts, this.stretches, this.passage.node, this.comment.node);
+    const main = element("div", { class: "main" }, this.stage.node, this.word.node, this.timeline.node, this.chart.node, this.comparing.node);
+    this.node = Object.assign(element("div", { class: "desk" }, this.problem, side, main), { desk: this });
+    server.holdClicksOutside(this.node, this.listeners.signal);
+    parent.append(this.node);
+  }
+
+  close() {
+    this.stage.stop();
+    this.comment.save();
+    this.word.comment.save();
+    this.listeners.abort();
+  }
+
+  receive(lesson) {
+    const before = this.lesson;
+    const isNew = lesson.recording !== before?.recording || lesson.asked_sound !== before.asked_sound;
+    this.lesson = lesson;
+    this.server.receive(lesson);
+    const instances = lesson.sounds.flatMap((sound) => sound.instances);
+    this.scenes.receive(lesson, [...instances, ...lesson.peaks, ...lesson.words].map(({ scene }) => scene));
+    if (isNew || (this.focus.position ?? -1) >= lesson.words.length) {
+      this.showProblem(null);
+      this.choose(lesson.opening, { reveal: false });
+    } else {
+      if (lesson.peaks[this.focus.peak]?.time !== before.peaks[this.focus.peak]?.time) this.focus.peak = null;
+      this.show();
+    }
+  }
+
+  // Every action names its recording, and one on a word names the word, so that neither can land on another.
+  async act(action) {
+    const problem = await this.server.act({ recording: this.lesson.recording, ...action });
+    this.showProblem(problem);
+    return problem;
+  }
+
+  actOn({ position, text }, action) {
+    return this.act({ position, word: text, ...action });
+  }
+
+  showProblem(problem) {
+    redraw(this.problem, problem ?? null, () => problem && element("div", { class: "notice error", role: "alert" }, element("b", {}, "Problem"), problem));
+  }
+
+  // `position` is a word and `peak` a rank; with neither, `scene` is a stretch of the recording.
+  choose({ position = null, peak = null, sound = this.focus?.sound, scene = null }, { reveal = true } = {}) {
+    const instance = this.lesson.sounds.find((one) => one.sound === sound)?.instances.find((one) => one.position === position);
+    this.focus = { position, peak, sound, scene: scene ?? (this.lesson.peaks[peak] ?? instance ?? this.lesson.words[position]).scene };
+    this.stage.stop();
+    this.show(true);
+    if (reveal) this.stage.playback.node.scrollIntoView({ block: "nearest" });
+  }
+
+  chooseSound({ sound, instances }) {
+    const first = instances.find((instance) => !instance.decision) ?? instances[0];
+    this.choose({ ...(first ?? this.focus), sound }, { reveal: false });
+  }
+
+  chooseTime(time) {
+    const gap = ({ start, end }) => Math.max(start - time, time - end);
+    const nearest = (things) => things.reduce((best, one) => (gap(one.scene) < gap(best.scene) ? one : best));
+    const said = this.lesson.words.filter((word) => word.said);
+    this.choose(said.length ? { position: nearest(said).position } : nearest(this.lesson.stretches));
+  }
+
+  async playAll({ sound, instances }) {
+    for (const [i, { position }] of instances.entries()) {
+      this.upcoming = instances[i + 1]?.scene;
+      this.choose({ position, sound }, { reveal: i === 0 });
+      if (!(await this.stage.playOnce())) break;
+    }
+    this.upcoming = null;
+  }
+
+  show(rewind = false) {
+    const { lesson, focus } = this;
+    const { start, end } = lesson.words[focus.position]?.scene ?? focus.scene; // the word may have been moved
+    const scene = { start, end, at: focus.scene.at };
+    this.stage.show(scene, rewind);
+    this.timeline.show(scene, focus.position);
+    for (const part of [this.sounds, this.passage, this.word, this.chart, this.comparing]) part.show();
+    const { recording, contrasts, stretches } = lesson;
+    this.comment.show(String(recording), lesson.comment, (text) => this.act({ recording, type: "CommentOnLesson", text }));
+    redraw(this.contrasts, contrasts, () => contrasts.map(({ state, sentence }) => element("li", { class: state }, sentence)));
+    const stretchButton = ({ label, scene }) => element("button", { class: "chip", onclick: () => this.choose({ scene }) }, label);
+    redraw(this.stretches, stretches, () => stretches.map(stretchButton));
+    for (const word of this.node.querySelectorAll("[data-position]")) word.ariaPressed = Number(word.dataset.position) === focus.position;
+    this.server.showing = { recording, version: lesson.version, scene };
+    this.scenes.need(this.upcoming ? [scene, this.upcoming] : [scene]);
+  }
+
+  showTime(time) {
+    this.timeline.showTime(time);
+    this.chart.showTime(time);
+  }
+}
+
+// What is not yet saved outlasts a change of page, and is sent when a desk next opens.
+const server = new Server();
+
+export default function ({ data, parentElement, setStateValue }) {
+  const isMounting = !parentElement.desk;
+  const desk = (parentElement.desk ??= new Desk(server, parentElement));
+  server.setState = setStateValue;
+  desk.receive(decoded(data));
+  if (isMounting && server.outbox.length) server.send();
+  return () => desk.close();
+}

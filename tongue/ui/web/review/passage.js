@@ -1,0 +1,27 @@
+// The text, with a button for each word, and the key to its marks.
+import { button, element, redraw } from "../dom.js";
+
+export class Passage {
+  constructor(desk) {
+    this.desk = desk;
+    this.node = element("section", { "aria-label": "The text" });
+  }
+
+  show() {
+    const { words, verdicts } = this.desk.lesson;
+    const wordButton = ({ position, text, verdict, comment, sentence }) => [
+      position > 0 && sentence !== words[position - 1].sentence && "/ ",
+      button(text, () => this.desk.choose({ position }), {
+        class: `word ${verdict}${comment ? " commented" : ""}`,
+        title: verdicts[verdict],
+        "data-position": position,
+      }),
+      " ",
+    ];
+    const marks = Object.entries(verdicts).filter(([verdict]) => verdict !== "ok" && words.some((word) => word.verdict === verdict));
+    const key = marks.map(([verdict, meaning]) => element("span", { class: `word ${verdict}` }, meaning));
+    const shape = words.map(({ text, verdict, comment, sentence }) => [text, verdict, Boolean(comment), sentence]);
+    redraw(this.node, shape, () => [element("div", { class: "passage" }, words.map(wordButton)), element("div", { class: "key" }, key)]);
+    this.node.hidden = !words.length;
+  }
+}

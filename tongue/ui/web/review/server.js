@@ -1,0 +1,50 @@
+// What the desk asks of the server: actions to carry out, and scenes to send.
+// Both are sent as the component's state, again and again until they are answered, because Streamlit may drop a run.
+const PATIENCE = 5000;
+
+export class Server {
+  constructor() {
+    Object.assign(this, { outbox: [], wanted: [], nextId: Date.now(), idle: Promise.resolve() });
+    addEventListener("beforeunload", (event) => void (this.outbox.length && event.preventDefault()));
+  }
+
+  // Resolves to the problem in words, or to undefined once the action has been stored.
+  act(action) {
+    const answer = new Promise((answered) => this.outbox.push({ action: { id: this.nextId++, ...action }, answered }));
+    this.idle = answer;
+    this.send();
+    return answer;
+  }
+
+  want(scenes) {
+    this.wanted = scenes;
+    this.send();
+  }
+
+  send() {
+    const actions = this.outbox.map(({ action }) => action);
+    this.setState("asked", { actions, scenes: this.wanted, showing: this.showing, serial: this.nextId++ });
+  }
+
+  receive({ done, problems }) {
+    this.wanted = [];
+    const answered = this.outbox.filter(({ action }) => action.id <= done);
+    this.outbox = this.outbox.slice(answered.length);
+    answered.forEach(({ action, answered }) => answered(problems[action.id]));
+  }
+
+  // A link or button outside the desk waits until the teacher's work is stored, so that leaving loses nothing.
+  holdClicksOutside(desk, signal) {
+    let released = null;
+    const hold = async (event) => {
+      const control = event.target.closest("a[href], button");
+      if (!this.outbox.length || !control || control === released || desk.contains(control)) return;
+      event.preventDefault();
+      event.stopPropagation();
+      await Promise.race([this.idle, new Promise((giveUp) => setTimeout(giveUp, PATIENCE))]);
+      (released = control).click();
+      released = null;
+    };
+    addEventListener("click", hold, { capture: true, signal });
+  }
+}

@@ -1,0 +1,109 @@
+// The waveform and spectrogram of the scene, over tiers of phones and words. The chosen word's boundaries drag.
+import { button, clamp, element, redraw } from "../dom.js";
+
+const NUDGE = 0.01;
+
+export class Timeline {
+  constructor(desk) {
+    this.desk = desk;
+    this.signal = element("div", { class: "signal" });
+    this.tiers = element("div", { class: "tiers" });
+    this.playhead = element("div", { class: "playhead" });
+    this.node = element("div", { class: "timeline" }, this.signal, this.tiers, this.playhead);
+    this.signal.onpointerdown = this.signal.onpointermove = (event) => event.buttons && desk.stage.seek(this.timeAt(event));
+  }
+
+  show(scene, position) {
+    const { words, context } = this.desk.lesson;
+    [this.low, this.high] = [scene.start - context, scene.end + context];
+    const clip = this.desk.scenes.moving(scene)?.[0];
+    const stretch = [this.desk.lesson.recording, this.low, this.high];
+    redraw(this.signal, [stretch, clip && this.desk.lesson.version], () => clip && this.drawSignal(clip));
+    const visible = words.filter((word) => word.said && word.end > this.low && word.start < this.high);
+    const shape = visible.map(({ start, end, phones }) => [start, end, phones]);
+    redraw(this.tiers, [stretch, position, shape], () => [
+      visible.map((word) => this.drawWord(word, word.position === position)),
+      words[position]?.said && this.handles(words[position]),
+    ]);
+    this.showTime(this.desk.stage.time);
+  }
+
+  showTime(time) {
+    this.playhead.style.left = this.percent(clamp(time, this.low, this.high) - this.low);
+  }
+
+  percent(seconds) {
+    return `${(100 * seconds) / (this.high - this.low)}%`;
+  }
+
+  timeAt(event) {
+    const box = this.node.getBoundingClientRect();
+    return this.low + clamp((event.clientX - box.left) / box.width, 0, 1) * (this.high - this.low);
+  }
+
+  drawSignal({ waveform, spectrogram }) {
+    if (!spectrogram) return element("p", { class: "quiet" }, "This recording has no audio.");
+    const outline = [...waveform.map((level, i) => `${i},${-level}`), ...waveform.map((level, i) => `${i},${level}`).reverse()];
+    const box = { viewBox: `0 -1 ${waveform.length - 1} 2`, preserveAspectRatio: "none", role: "img", "aria-label": "Waveform" };
+    return [
+      element("svg", box, element("path", { d: `M${outline.join("L")}Z` })),
+      element("img", { alt: "Spectrogram, up to 8 kHz", draggable: "false", src: `data:image/jpeg;base64,${spectrogram}` }),
+    ];
+  }
+
+  drawWord(word, chosen) {
+    const span = ({ start, end }) => {
+      const [left, right] = [Math.max(start, this.low), Math.min(end, this.high)];
+      return `left: ${this.percent(left - this.low)}; width: ${this.percent(right - left)}`;
+    };
+    const phones = word.phones.filter((phone) => phone.end > this.low && phone.start < this.high);
+    return element(
+      "div",
+      { class: chosen ? "chosen" : "beside" },
+      phones.map((phone) => element("span", { class: phone.flagged ? "phone flagged" : "phone", style: span(phone) }, phone.ipa)),
+      button(word.text, () => this.desk.choose({ position: word.position }), { class: "interval", style: span(word), tabindex: -1 }),
+    );
+  }
+
+  handles(word) {
+    const { shortest } = this.desk.lesson;
+    const [earliest, latest] = [Math.max(word.room[0], this.low), Math.min(word.room[1], this.high)];
+    const moveWord = (start, end) => this.desk.actOn(word, { type: "MoveWord", start, end });
+    const inner = word.phones.slice(1).map((phone, i) => {
+      const move = (time) => this.desk.actOn(word, { type: "MovePhone", phone: i + 1, start: time });
+      const label = `Boundary between ${word.phones[i].ipa} and ${phone.ipa}`;
+      return this.handle(label, "inner", phone.start, [word.phones[i].start + NUDGE, phone.end - NUDGE], move);
+    });
+    return [
+      this.handle("Start of the word", "outer", word.start, [earliest, word.end - shortest], (time) => moveWord(time, word.end)),
+      inner,
+      this.handle("End of the word", "outer", word.end, [word.start + shortest, latest], (time) => moveWord(word.start, time)),
+    ];
+  }
+
+  handle(label, kind, original, [earliest, latest], move) {
+    let time = original;
+    const limits = { "aria-valuemin": earliest.toFixed(3), "aria-valuemax": latest.toFixed(3) };
+    const node = element("div", { class: `handle ${kind}`, role: "slider", tabindex: 0, "aria-label": label, title: `${label}: drag it`, ...limits });
+    const place = (to) => {
+      time = to;
+      node.style.left = this.percent(time - this.low);
+      node.ariaValueNow = time.toFixed(3);
+    };
+    const slide = (to) => {
+      place(clamp(to, earliest, latest));
+      this.desk.stage.seek(time);
+    };
+    const drop = async () => {
+      if (time !== original && (await move(time))) place(original);
+    };
+    node.onpointerdown = (event) => node.setPointerCapture(event.pointerId);
+    node.onpointermove = (event) => node.hasPointerCapture(event.pointerId) && slide(this.timeAt(event));
+    node.onpointerup = drop;
+    const direction = (event) => ({ ArrowLeft: -1, ArrowRight: 1 })[event.key];
+    node.onkeydown = (event) => void (direction(event) && slide(time + NUDGE * direction(event)));
+    node.onkeyup = (event) => void (direction(event) && drop());
+    place(original);
+    return node;
+  }
+}
