@@ -16,7 +16,8 @@ from tongue.core.signals import Word
 from tongue.io.archive import unpack
 from tongue.io.audio import wav_bytes
 from tongue.io.contours import read_contours
-from tongue.io.files import find_recordings, open_recording, read_overlay
+from tongue.io.files import open_recording, read_overlay
+from tongue.io.folders import find_recordings
 from tongue.io.textgrid import read_words, write_words
 from tongue.io.ult import read_parameters
 from tongue.store.recordings import load_playback, source_path

@@ -99,6 +99,19 @@ def test_the_three_spline_layouts_agree(folder, mark):
         assert contours.times.tolist() == [0.5, 0.6]
 
 
+def test_several_recordings_are_laid_end_to_end_and_a_row_of_totals_is_none_of_them(folder):
+    spline = "\t".join(map(str, [5.0, *[50] * 5, *np.linspace(-0.8, 0.8, 5), *[100] * 5]))
+    takes = [("1/2/2027 9:00:00", "gap", 0.5), ("1/2/2027 9:01:00", "cap", 0.25)]
+    text = "".join(f"Ann\t{day}\t{at + t}\t{word}\t{spline}\n" for day, word, at in takes for t in (0, 0.125))
+    (path := folder / "takes.csv").write_text(text)
+    recording = read_contours(path)
+    assert [(word.text, word.start) for word in recording.words] == [("gap", 0), ("cap", 0.45)]
+    assert recording.contours.times == pytest.approx([0.0625, 0.1875, 0.5125, 0.6375])
+    path.write_text(f"{text}Total\t\t1.75\tall\t{spline}\n")
+    with pytest.raises(BadFile, match="no date on line 5"):
+        read_contours(path)
+
+
 WORDS = (Word('say "狼"', 0.5, 1.0, phones=(Phone("S", 0.5, 1.0),)), Word("wolf", 1.25, 2.0))
 
 
@@ -142,3 +155,10 @@ def test_edgetrak_and_deeplabcut_files_keep_to_the_limit_on_points(folder):
     for path in (con, csv):
         with pytest.raises(BadFile, match="limit of 1000 points"):
             read_contours(path, 25)
+
+
+def test_a_deeplabcut_file_that_has_lost_its_first_column_is_named_as_that(folder):
+    lines = FORMATS["deeplabcut"][1](random_contours(0)).splitlines()
+    (path := folder / "cut.csv").write_text("\n".join(line.partition(",")[2] for line in lines))
+    with pytest.raises(BadFile, match="looks like DeepLabCut's"):
+        read_contours(path, 25)

@@ -93,7 +93,8 @@ def test_a_variable_rate_keeps_each_frames_time(frames, tmp_path):
     ],
     ids=["empty", "text", "playlist"],
 )
-def test_what_is_not_a_video_is_named_with_its_cause(tmp_path, content, cause):
+def test_what_is_not_a_video_is_named_with_its_cause(saved, tmp_path, content, cause):
+    (tmp_path / "other.mp4").write_bytes(saved["a.mp4"].read_bytes())
     (tmp_path / "lesson.mp4").write_bytes(content)
     with pytest.raises(BadFile, match=f"^lesson.mp4 {cause}"):
         open_recording(tmp_path / "lesson.mp4")

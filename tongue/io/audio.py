@@ -11,7 +11,7 @@ import numpy as np
 from tongue.core.errors import BadFile
 from tongue.core.notes import Note
 from tongue.io.channels import find_speech
-from tongue.io.media import is_unfinished, open_media, whole_packets
+from tongue.io.media import end_of, is_unfinished, open_media, whole_packets
 from tongue.io.recording import MAX_SECONDS, Recording, check_extent
 
 SUFFIXES = (".wav", ".flac", ".aif", ".aiff", ".m4a", ".mp3", ".ogg", ".oga", ".opus", ".aac", ".wma")
@@ -85,7 +85,7 @@ def decode_audio(path: Path) -> Audio | None:
                 if sum(track.size for track in tracks.values()) > _MOST_SAMPLES:
                     raise BadFile(path, "has more audio than the limit of eight channels of 16 minutes")
             for stream in streams:
-                tracks[stream.index].add([*stream.decode(None), None])
+                tracks[stream.index].add([*stream.decode(end_of(stream)), None])
         except (av.FFmpegError, ValueError) as error:
             raise BadFile(path, "has sound that is damaged or cut short") from error
     filled = [track for track in tracks.values() if track.pieces]

@@ -32,6 +32,8 @@ def read_contours(path: Path, rate: float | None = None, *, times: np.ndarray | 
         contours = _timed(path, *_deeplabcut(path, *table), rate, times)
     elif table := find_table(path, text, lambda header: len(set(_LONG) & set(header)) >= 3):
         raise BadFile(path, f"has no column named {' or '.join(name for name in _LONG if name not in table[0])}")
+    elif find_table(path, text, lambda header: "likelihood" in header):
+        raise BadFile(path, "looks like DeepLabCut's, but has no row that starts with “bodyparts”")
     else:
         (contours, words), mm = read_splines(path, text), 1.0
         _check_size(path, *contours.confidence.shape)

@@ -9,10 +9,12 @@ import av
 from tongue.core.errors import BadFile
 from tongue.io.recording import check_file
 
+PYAV_VERSION = int(av.__version__.split(".")[0])
+
 _CONTAINERS = "mov,avi,matroska,asf,dv,flv,mpeg,mpegts,wav,w64,flac,mp3,ogg,aiff,aac"
 
-# PyAV 18 fails on a title that is not UTF-8 unless told otherwise. Later versions neither fail nor take the argument.
-_ANY_METADATA: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
+# Before 19, PyAV fails on a title that is not UTF-8 unless told otherwise. From 19 on, it does not take the argument.
+_ANY_METADATA: dict[str, Any] = {"metadata_errors": "ignore"} if PYAV_VERSION < 19 else {}
 
 _ASF_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
 _EBML, _EBML_SEGMENT = bytes.fromhex("1a45dfa3"), bytes.fromhex("18538067")
@@ -21,8 +23,9 @@ _EBML, _EBML_SEGMENT = bytes.fromhex("1a45dfa3"), bytes.fromhex("18538067")
 def open_media(path: Path) -> av.container.InputContainer:
     """Open a video or audio file. Playlists, which would make FFmpeg open other files or addresses, are refused."""
     check_file(path)
+    allowed = {"format_whitelist": _CONTAINERS}  # given as `options`, this crashes PyAV 15 on FLV and MPEG
     try:
-        container = av.open(str(path.resolve()), "r", options={"format_whitelist": _CONTAINERS}, **_ANY_METADATA)
+        container = av.open(str(path.resolve()), "r", container_options=allowed, **_ANY_METADATA)
     except av.FFmpegError as error:
         boxes = _mp4_boxes(path)
         if b"mdat" in boxes and b"moov" not in boxes:
@@ -37,6 +40,13 @@ def open_media(path: Path) -> av.container.InputContainer:
 def whole_packets(container: av.container.InputContainer, *streams: av.stream.Stream) -> "Iterator[av.Packet[Any]]":
     """The packets of some streams, or of all, without any that the end of the file cut through."""
     return (packet for packet in container.demux(*streams) if packet.size and not packet.is_corrupt)
+
+
+def end_of(stream: av.stream.Stream) -> "av.Packet[Any]":
+    """The empty packet that makes a decoder give up the frames that it holds, with their times."""
+    packet: av.Packet[Any] = av.Packet()
+    packet.time_base = stream.time_base
+    return packet
 
 
 def is_unfinished(path: Path) -> bool:

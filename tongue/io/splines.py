@@ -41,8 +41,8 @@ def read_splines(path: Path, text: str) -> tuple[Contours, tuple[Word, ...]]:
     An export of several recordings is laid end to end, and each becomes a word named by its prompt.
     """
     rows = _rows(path, text)
-    first = max((cells for _, cells in rows[:200]), key=_trailing_numbers, default=list[str]())
-    if _trailing_numbers(first) < 8:
+    sample = max(rows[:200], key=lambda row: _trailing_numbers(row[1]), default=(0, list[str]()))
+    if _trailing_numbers(sample[1]) < 8:
         raise BadFile(path, "is not in a contour format that Tongue reads")
     start = next(
         i
@@ -51,47 +51,66 @@ def read_splines(path: Path, text: str) -> tuple[Contours, tuple[Word, ...]]:
     )
     header = rows[start - 1][1] if start and sum(map(bool, rows[start - 1][1])) > 1 else []
     rows = rows[start:]
-    start_column, read = _layout(path, header, next(row for row in rows if row[1] is first))
-    for line, cells in rows:
-        if len(cells) != len(first) and not len(first) - _trailing_numbers(first) <= len(cells) <= start_column + 1:
-            raise BadFile(path, f"is cut short or damaged: line {line} has {len(cells)} columns, not {len(first)}")
-    blank = np.full_like(read((0, first)), np.nan)  # a frame with no spline has only its leading columns
-    shapes = np.array([read(row) if len(row[1]) == len(first) else blank for row in rows])
-    shapes[..., 1] *= -1
-    if not np.isfinite(shapes[..., 0]).any():
-        raise BadFile(path, "holds no contour points")
-    if not tip_is_right(shapes[..., :2]):
-        shapes = shapes[:, ::-1]
+    spline_column, read = _layout(path, header, sample)
+    shapes = _shapes(path, rows, sample, spline_column, read)
 
-    names = [name.lower() for name in header]
-    leading = range(len(first) - _trailing_numbers(first) + 1)
-    timed = [i for i, name in enumerate(names) if name.startswith("time")]
-    timed = timed or [i for i in leading if i < start_column and re.fullmatch(r"-?\d+[.,]\d+|0", first[i])]
-    if not timed and len(rows) > 1:
+    timed, dated, prompted = _leading_columns(header, sample[1], spline_column)
+    if timed is None and len(rows) > 1:
         raise BadFile(path, "has no column of times, so export it again with “Time of sample in recording”")
-    times = np.array([numbers(path, row, timed[:1])[0] if timed else 0.0 for row in rows])
-    dated = next((i for i in leading if _DATE.match(first[i])), None)
-    after_date = [i for i in leading if dated is not None and i > dated and parse_number(first[i]) is None]
-    prompted = [names.index("prompt")] if "prompt" in names else [] if header else after_date[:1]
-
-    takes = [
-        [i for i, _ in group]
-        for _, group in groupby(enumerate(rows), lambda row: row[1][1][dated] if dated is not None else "")
-    ]
-    words, clock = list[Word](), 0.0
-    for take in takes if len(takes) > 1 else []:
-        order = np.argsort(times[take], kind="stable")
-        half_step = float(np.median(np.diff(np.unique(times[take])))) / 2 if np.ptp(times[take]) else 0.01
-        shapes[take], times[take] = shapes[take][order], times[take][order] - times[take].min() + clock + half_step
-        label = " ".join(rows[take[0]][1][prompted[0]].split()) if prompted else ""
-        words.append(Word(label or str(len(words) + 1), clock, float(times[take[-1]]) + half_step))
-        clock = words[-1].end + _PAUSE
+    times = np.array([0.0 if timed is None else numbers(path, row, [timed])[0] for row in rows])
     if not np.isfinite(times).all():
         raise BadFile(path, f"has no time on line {rows[int(np.isnan(times).argmax())][0]}")
     if dated is None and (np.diff(times) < 0).any():
         raise BadFile(path, "holds several recordings but no date column to tell them apart")
+    words = () if dated is None else _lay_end_to_end(path, rows, times, dated, prompted)
     times, kept = np.unique(times, return_index=True)  # overlapping annotations export a frame twice
-    return Contours(np.arange(len(times)), times, shapes[kept, :, :2], np.nan_to_num(shapes[kept, :, 2])), tuple(words)
+    return Contours(np.arange(len(times)), times, shapes[kept, :, :2], np.nan_to_num(shapes[kept, :, 2])), words
+
+
+def _shapes(
+    path: Path, rows: list[Row], sample: Row, spline_column: int, read: Callable[[Row], np.ndarray]
+) -> np.ndarray:
+    """Every row's points as (n, k, 3): x, y and confidence. `sample` is a row that has a whole spline."""
+    width = len(sample[1])
+    for line, cells in rows:
+        if len(cells) != width and not width - _trailing_numbers(sample[1]) <= len(cells) <= spline_column + 1:
+            raise BadFile(path, f"is cut short or damaged: line {line} has {len(cells)} columns, not {width}")
+    blank = np.full_like(read(sample), np.nan)  # a frame with no spline has only its leading columns
+    shapes = np.array([read(row) if len(row[1]) == width else blank for row in rows])
+    shapes[..., 1] *= -1
+    if not np.isfinite(shapes[..., 0]).any():
+        raise BadFile(path, "holds no contour points")
+    return shapes if tip_is_right(shapes[..., :2]) else shapes[:, ::-1]
+
+
+def _leading_columns(header: list[str], cells: list[str], spline_column: int) -> tuple[int | None, ...]:
+    """The columns of the time, the date and the prompt, by their names or else by what a row holds."""
+    names = [name.lower() for name in header]
+    leading = range(len(cells) - _trailing_numbers(cells) + 1)
+    timed = [i for i, name in enumerate(names) if name.startswith("time")]
+    timed = timed or [i for i in leading if i < spline_column and re.fullmatch(r"-?\d+[.,]\d+|0", cells[i])]
+    dated = [i for i in leading if _DATE.match(cells[i])]
+    after_date = [i for i in leading if dated and i > dated[0] and parse_number(cells[i]) is None]
+    prompted = [i for i, name in enumerate(names) if name == "prompt"] if header else after_date
+    return tuple(found[0] if found else None for found in (timed, dated, prompted))
+
+
+def _lay_end_to_end(
+    path: Path, rows: list[Row], times: np.ndarray, dated: int, prompted: int | None
+) -> tuple[Word, ...]:
+    """If the dates show several recordings, move their `times` onto one clock, and give a word for each."""
+    for line, cells in rows:
+        if not _DATE.match(cells[dated]):
+            raise BadFile(path, f"has no date on line {line}, so that line is not a frame")
+    takes = [list(group) for _, group in groupby(range(len(rows)), lambda i: rows[i][1][dated])]
+    words, clock = list[Word](), 0.0
+    for take in takes if len(takes) > 1 else []:
+        half_step = float(np.median(np.diff(np.unique(times[take])))) / 2 if np.ptp(times[take]) else 0.01
+        times[take] += clock + half_step - times[take].min()
+        label = "" if prompted is None else " ".join(rows[take[0]][1][prompted].split())
+        words.append(Word(label or str(len(words) + 1), clock, float(times[take].max()) + half_step))
+        clock = words[-1].end + _PAUSE
+    return tuple(words)
 
 
 def _trailing_numbers(cells: list[str]) -> int:
@@ -109,7 +128,7 @@ def _layout(path: Path, header: list[str], sample: Row) -> tuple[int, Callable[[
         columns = [i for i, name in named if name == spline]
     else:
         for at in range(width - run, width):
-            count = int(first[at]) if first[at].isdigit() else 0
+            count = int(whole[1]) if (whole := re.fullmatch(r"(\d+)(?:[.,]0*)?", first[at])) else 0
             if count > 2 and width - at - 1 in (2 * count, 3 * count):
                 angles = np.diff(numbers(path, sample, range(at + 1 + count, at + 1 + 2 * count)))
                 if np.ptp(angles) < 0.01:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
@@ -13,7 +14,7 @@ from tongue.core.notes import Note
 from tongue.core.signals import Frame
 from tongue.core.threads import CORES
 from tongue.io.audio import audio_tracks, read_audio_file
-from tongue.io.media import is_unfinished, open_media, whole_packets
+from tongue.io.media import PYAV_VERSION, end_of, is_unfinished, open_media, whole_packets
 from tongue.io.recording import GLIMPSES, Pictures, Recording, check_extent, spread
 
 SUFFIXES = (
@@ -38,6 +39,7 @@ _GLIMPSE_PIXELS = 50_000_000
 _RAGGED_END = 0.5
 """Seconds. Damage that is followed by no more than this is only where the file stops."""
 _BLOCK_BYTES = {"dv": (120_000, 144_000), "mpegts": (188, 192)}
+_ONE_THREAD: dict[str, Any] = {"threads": 1} if PYAV_VERSION >= 18 else {}  # older Macs have PyAV 15
 _DAMAGED = "is damaged or cut short"
 
 
@@ -127,7 +129,7 @@ def _scan(path: Path, container: av.container.InputContainer, video: av.VideoStr
 def _decoded(container: av.container.InputContainer, stream: av.VideoStream) -> Iterator[av.VideoFrame]:
     for packet in whole_packets(container, stream):
         yield from stream.decode(packet)
-    yield from stream.decode(None)
+    yield from stream.decode(end_of(stream))
 
 
 def _first_frames(path: Path, number: int) -> tuple[float | None, bool]:
@@ -154,7 +156,7 @@ class _Grey:
 
     def __call__(self, frame: av.VideoFrame) -> np.ndarray:
         first = self.first = self.first or frame
-        grey = self.reformatter.reformat(frame, first.width, first.height, "gray", threads=1).to_ndarray()
+        grey = self.reformatter.reformat(frame, first.width, first.height, "gray", **_ONE_THREAD).to_ndarray()
         return np.ascontiguousarray(np.rot90(grey, round(first.rotation / 90)))
 
 
