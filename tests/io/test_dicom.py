@@ -101,6 +101,17 @@ def test_times_come_from_the_header_or_else_from_the_given_rate(tmp_path, header
     assert times == pytest.approx(np.divide(milliseconds, 1000))
 
 
+@pytest.mark.parametrize(
+    ("syntax", "encode"),
+    [
+        (uid.JPEG2000Lossless, lambda frame: imagecodecs.jpeg2k_encode(frame, codecformat="j2k")),
+        (uid.RLELossless, lambda frame: bytes([1, 0, 0, 0, 64]).ljust(64, b"\0") + imagecodecs.packbits_encode(frame)),
+    ],
+)
+def test_jpeg_2000_and_run_lengths(tmp_path, syntax, encode):
+    assert np.array_equal(read_with_its_copy(write(tmp_path / "a.dcm", FRAMES, syntax, encode))[1], FRAMES)
+
+
 def test_a_loop_with_no_timing_asks_for_a_rate(tmp_path):
     with pytest.raises(NeedsRate, match="needs a frame rate"):
         open_recording(write(tmp_path / "a.dcm", FrameTime=None))

@@ -77,7 +77,9 @@ def likeness(samples, wanted=SPEECH):
         ("a.m4a", "aac", {}),
         ("a.ogg", "libopus", {}),
         ("a.opus", "libopus", {}),
+        ("a.aac", "aac", {}),
         ("a.mp4", "aac", {}),
+        ("a.3gp", "aac", {}),
         ("a.webm", "libopus", {"live": "1"}),
     ],
 )
@@ -88,7 +90,8 @@ def test_audio_alone_is_a_recording(tmp_path, name, codec, options):
         recording = open_recording(source, offset=0.5)
         assert (recording.pictures, recording.contours, recording.notes) == (None, None, ())
         assert recording.duration == pytest.approx(SECONDS, abs=0.06)
-        assert likeness(recording.audio(RATE)) > 0.9
+        delay = 1024 if name == "a.aac" else 0  # bare AAC does not say how long its encoder's lead-in is
+        assert likeness(recording.audio(RATE)[delay:]) > 0.9
 
 
 @pytest.mark.parametrize(

@@ -77,7 +77,7 @@ def copy_recording(recording: Recording, stem: Path) -> Path:
             copy_without_names(source, target)
         elif ending == ".txt":
             target.write_text(recording.prompt, encoding="utf-8")
-        elif source not in (recording.tracing, recording.palate):  # such exports often have a column of names
+        elif source == recording.path or source.suffix.lower() not in contours.SUFFIXES:  # tracings may hold names
             shutil.copyfile(source, target)
     return stem if stem.is_dir() else Path(f"{stem}{next(iter(recording.files))}")
 

@@ -45,7 +45,8 @@ def whole_packets(container: av.container.InputContainer, *streams: av.stream.St
 def end_of(stream: av.stream.Stream) -> "av.Packet[Any]":
     """The empty packet that makes a decoder give up the frames that it holds, with their times."""
     packet: av.Packet[Any] = av.Packet()
-    packet.time_base = stream.time_base
+    if stream.time_base:
+        packet.time_base = stream.time_base
     return packet
 
 
