@@ -162,7 +162,7 @@ def _with_words(
 ) -> tuple[Reading, str]:
     """The reading, and why it has no words if it is of another text."""
     try:
-        return with_words(reading, recording, options, progress, known), ""
+        return with_words(reading, recording, options, progress, () if recording.prompt else known), ""
     except WrongText as error:
         return replace(reading, words=(), timing="none", assumed_text=False), str(error)
 

@@ -201,8 +201,7 @@ def _analyse(
         options = replace(
             options, setup=preferences.remembered_setup(store, preferences.signature(recording.pictures.glimpse()))
         )
-    known = () if recording.prompt else known_words(store, lesson)
-    analysed = analysis.analyse(recording, options, scratch, progress, known)
+    analysed = analysis.analyse(recording, options, scratch, progress, known_words(store, lesson))
     if take:
         analysis.keep_overlays(store, take, analysed)
     return analysis.with_source(analysed, recording, scratch)

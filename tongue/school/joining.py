@@ -57,7 +57,7 @@ def join(folders: Mapping[int, Path], target: Path) -> tuple[Reading, Pieces]:
     takes = {number: _Take(folder) for number, folder in folders.items()}
     first = next(iter(takes.values()))
     if len(takes) == 1:
-        return first.reading, (Piece(*takes),)
+        return first.reading, (Piece(min(takes)),)
     if len({(take.reading.has_contours, take.playback.film_ends is None) for take in takes.values()}) > 1:
         raise TongueError("A lesson’s files must all have pictures, or all be contours, or all be audio alone.")
     text, stretches = splice(

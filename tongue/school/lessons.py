@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -31,16 +31,27 @@ def readings_of(store: Store, learner: Stored, references: Sequence[Stored]) -> 
     """The learner and the references, corrected, each with word times if any of them has some."""
     stored = [learner, *references]
     first, *others = (recordings.load_reading(store, one) for one in stored)
-    timed = zip(stored, with_word_times(first, others) if others else [first], strict=True)
+    timed = zip(stored, with_word_times(first, others) if others else [_with_earlier_times(store, learner, first)], strict=True)
     return [
         corrections.with_boundaries(r, reviews(store, one.id, one.pieces, r.words)) if r.timing == "carried" else r
         for one, r in timed
     ]
 
 
+def _with_earlier_times(store: Store, stored: Stored, reading: Reading) -> Reading:
+    """A silent recording keeps the word times that it took from its references, even once they are deleted."""
+    if len(reading.spans) or stored.comparison_id is None or not stored.has_text:
+        return reading
+    earlier = comparisons.load_lesson(store, stored.comparison_id)
+    same_text = reading.assumed_text or [w.text for w in reading.words] == [w.text for w in earlier.words]
+    if earlier.comparison.approximate and same_text:
+        return replace(reading, words=tuple(earlier.words), timing="carried")
+    return reading
+
+
 def references_of(store: Store, lesson: Lesson) -> list[Compared | None]:
     """One for each row of the curves; None for a recording that has been deleted."""
-    return [r and Compared(recordings.load_reading(store, r), r) for r in lesson.references]
+    return [Compared(recordings.load_reading(store, r), r) if r else None for r in lesson.references]
 
 
 def draft_lesson(store: Store, learner: Stored, references: Sequence[Stored], method: Method = Method()) -> Lesson:
@@ -88,7 +99,7 @@ def current_lesson(store: Store, learner: Stored) -> Lesson:
     lesson = comparisons.load_lesson(store, learner.comparison_id)
     if not lesson.outdated:
         return lesson
-    number = _compare_again(store, learner, [r and r.id for r in lesson.references], lesson.comparison.method)
+    number = _compare_again(store, learner, lesson.reference_ids, lesson.comparison.method)
     return comparisons.load_lesson(store, number)
 
 
@@ -108,7 +119,7 @@ def redo(store: Store, stored: Stored) -> None:
     older = comparisons.of_older_method(store, stored.id)
     if stored.comparison_id is not None:
         lesson = comparisons.load_lesson(store, stored.comparison_id)
-        _compare_again(store, stored, [r and r.id for r in lesson.references], lesson.comparison.method)
+        _compare_again(store, stored, lesson.reference_ids, lesson.comparison.method)
     for used, method in older:
         _compare_aside(store, stored.id, used, method)
 

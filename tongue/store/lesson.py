@@ -59,6 +59,10 @@ class Lesson:
         return [r for r in self.references if r]
 
     @property
+    def reference_ids(self) -> list[int | None]:
+        return [r.id if r else None for r in self.references]
+
+    @property
     def older_method(self) -> bool:
         return self.learner.older_method or self.comparison.version < VERSION
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -108,7 +109,7 @@ def _recordings(store: Store) -> dict[int, Stored]:
         rows, people = store.rows(_ALL, VERSION), speakers(store)
     found = {}
     for row in rows:
-        columns = vars(row) | {"pieces": decode(row.pieces), "targets": tuple(row.targets)}
+        columns: dict[str, Any] = vars(row) | {"pieces": decode(row.pieces), "targets": tuple(row.targets)}
         found[row.id] = Stored(speaker=people[columns.pop("speaker_id")], **columns)
     return found
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from tongue.core.errors import TongueError
+from tongue.store.credentials import revoke_code
 from tongue.store.database import Store
 from tongue.store.recordings import forget_readings
 
@@ -34,6 +35,8 @@ def delete_recordings(store: Store, numbers: Sequence[int]) -> None:
 
 def delete_speakers(store: Store, numbers: Sequence[int]) -> None:
     with store.transaction(scrub=True):
+        for number in numbers:
+            revoke_code(store, number)
         delete_recordings(store, _ids(store, "recordings WHERE speaker_id IN ?", list(numbers)))
         _delete_rows_with(store, "speaker_id", list(numbers))
         store.execute("DELETE FROM speakers WHERE id IN ?", list(numbers))

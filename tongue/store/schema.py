@@ -205,7 +205,7 @@ MIGRATIONS = [
     CREATE OR REPLACE VIEW media_in_use AS
     SELECT media FROM recordings UNION ALL SELECT media FROM takes UNION ALL SELECT source FROM takes
     UNION ALL SELECT media FROM tracings UNION ALL SELECT media FROM comparisons
-    UNION ALL SELECT media FROM comparison_references UNION ALL SELECT media FROM attempts
+    UNION ALL SELECT DISTINCT media FROM comparison_references UNION ALL SELECT media FROM attempts
     UNION ALL SELECT model FROM speakers;
     """,
 ]
