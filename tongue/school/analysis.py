@@ -19,6 +19,7 @@ from tongue.io.audio import AUDIO_RATE, wav_bytes
 from tongue.io.files import copy_recording, open_recording, read_overlay
 from tongue.io.recording import Recording
 from tongue.pipeline import TRACKING_SHARE, tracked, with_words
+from tongue.speech.align import WrongText
 from tongue.store import media
 from tongue.store.database import Store
 from tongue.store.speakers import Speaker
@@ -29,10 +30,6 @@ from tongue.tracking.window import Window
 from tongue.trajectories.mutis import mutis_of
 
 _PEAK = 0.9
-
-
-class WrongText(BadFile):
-    pass
 
 
 def analyse(
