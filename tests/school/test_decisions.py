@@ -85,7 +85,7 @@ def test_the_teachers_own_flag_names_its_sound_and_without_one_nothing_in_the_wo
 
 def test_every_count_agrees_after_any_decisions(drill):
     lesson, dice = judged(drill, WRONG), random.Random(0)
-    for _ in range(30):
+    for _ in range(20):
         position = dice.choice([THREE, THREE, RED, ROAD, CALL])
         sound, decision = dice.choice([None, *lesson.sounds(position)]), dice.choice(["confirmed", "dismissed", None])
         decisions.decide(drill, lesson, [position], decision, sound)

@@ -108,16 +108,16 @@ def test_takes_with_their_own_view_and_offset_play_as_one_and_are_analysed_again
     plain = made.stored(store, filmed(tmp_path / "c.mp4", "talk go"), "Botan", options=Options(offset=0.0))
 
     def seen(stored, position):
-        """In the middle of a word: the contour in mm, and the cached frame's brightness along it and 25 pixels above."""
+        """In the middle of a word: the contour, and the cached frame's brightness along it and 25 pixels above."""
         reading, playback = load_reading(store, stored), load_playback(store, stored)
         row = int(reading.contours.nearest(reading.words[position].start + 0.15))
         [jpeg] = frame_cache.read_frames(store.media / stored.media / media.FILM, playback.film_ends, [row])
         picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_GRAYSCALE)
         x, y = playback.window.from_picture(reading.contours.points[row, 3:9]).round().astype(int).T
-        return reading.contours.points[row] * reading.mm_per_unit, picture[y, x].mean(), picture[y + 25, x].mean()
+        return reading.contours.points[row], picture[y, x].mean(), picture[y + 25, x].mean()
 
     (contour, along, beside), (expected, *_) = seen(stored, 2), seen(plain, 0)
-    assert np.linalg.norm(contour - expected, axis=1).mean() < 3
+    assert np.linalg.norm(contour - expected, axis=1).mean() * load_reading(store, plain).mm_per_unit < 1.5
     assert along > 1.5 * beside
     samples = read_audio(audio_path(store, stored), AUDIO_RATE)
     for word, pitch in zip(load_reading(store, stored).words, (0.1, 0.1, 0.3, 0.3), strict=True):

@@ -101,12 +101,13 @@ def test_a_refresh_redoes_old_results_without_tracking_and_leaves_a_released_les
     store = open_store(old)
     monkeypatch.setattr("tongue.school.analysis.scan", None)
     given = current_lesson(store, of(store, "Aiko"))
+    native_words = load_reading(store, given.references[0]).words
     assert reanalysis.refresh_all(store) == []
     catch_up(store)
     assert [r.speaker.name for r in recordings(store).values() if r.older_method] == ["Aiko"]
     kept = current_lesson(store, of(store, "Aiko"))
     assert (kept.comparison.words, kept.comparison.version) == (given.comparison.words, 1)
-    assert load_reading(store, kept.references[0]).words == load_reading(store, of(store, "Native One")).words
+    assert load_reading(store, kept.references[0]).words == native_words
     assert current_lesson(store, of(store, "Chiyo")).review(3).comment == "Rounder lips"
     botan = current_lesson(store, of(store, "Botan"))
     assert (botan.verdict(2), botan.review(2).comment, len(botan.references)) == ("ok", "Fine today", 2)

@@ -92,7 +92,7 @@ def _lay_out(stretches: Sequence[Stretch], takes: Mapping[int, _Take]) -> Pieces
         piece = Piece(stretch.take, time, time + stretch.end - stretch.start, time - stretch.start)
         own = take.reading.contours.frames[_rows(take.reading.contours.times, piece)].tolist() or [0, -1]
         after = frame + own[-1] + 1 - own[0]
-        scale, origin = _placement(take, first)
+        scale, origin = (tuple(pair.tolist()) for pair in _placement(take.playback, first.playback))
         pieces.append(replace(piece, frames=(frame, after), frames_before=frame - own[0], scale=scale, origin=origin))
         time, frame = piece.end + _GAP, after
     return tuple(pieces)
@@ -104,26 +104,23 @@ def _rows(times: np.ndarray, piece: Piece) -> np.ndarray:
     return np.flatnonzero((moved >= piece.start) & (moved < piece.end))
 
 
-def _placement(take: _Take, first: _Take) -> tuple[tuple[float, float], tuple[float, float]]:
-    """The scale and origin that lay a take's picture on the first's, so that the tongue is in the same place."""
-    if _same_picture(take.playback, first.playback):
-        return (1.0, 1.0), (0.0, 0.0)
-    own, wanted = take.playback.window, first.playback.window
-    scale = wanted.step / own.step
-    if take.reading.mm_per_unit and first.reading.mm_per_unit:
-        by_depth = take.reading.mm_per_unit / first.reading.mm_per_unit / abs(scale[1])
-        scale *= by_depth if abs(by_depth - 1) < _ALIKE else 1
-    x, y = ((wanted.x, wanted.y) - scale * (own.x, own.y)).tolist()
-    return (float(scale[0]), float(scale[1])), (x, y)
+def _placement(take: media.Playback, first: media.Playback) -> tuple[np.ndarray, np.ndarray]:
+    """The scale (2,) and origin (2,) that lay a take's picture on the first's.
 
-
-def _same_picture(one: media.Playback, other: media.Playback) -> bool:
-    a, b = one.window, other.window
-    if (a.mirrored, a.upside_down, a.aspect) != (b.mirrored, b.upside_down, b.aspect):
-        return False
-    if one.screen and other.screen and one.screen != other.screen:
-        return False
-    return max(abs(a.x - b.x), abs(a.y - b.y), abs(a.size - b.size)) <= _ALIKE * b.size
+    Screen on screen is exact, even if one is larger or mirrored. Where that puts the tongue somewhere else, the takes
+    are of different screens, and tongue is laid on tongue.
+    """
+    own, wanted = take.window, first.window
+    by_tongue = wanted.step / own.step
+    own_screen, screen = (
+        np.array([s[::-1] for s in (take.screen, first.screen)]) if take.screen and first.screen else np.ones((2, 2))
+    )
+    scale = np.sign(by_tongue) * screen / own_screen
+    origin = np.where(scale < 0, screen, 0) + (scale - 1) / 2  # between the centres of pixels
+    misplaced = abs(scale * (own.x, own.y) + origin - (wanted.x, wanted.y)) / wanted.size
+    if max(*misplaced, *abs(by_tongue / scale - 1)) <= _ALIKE:
+        return scale, origin
+    return by_tongue, (wanted.x, wanted.y) - by_tongue * (own.x, own.y)
 
 
 def _words(text: Sequence[Word], stretches: Sequence[Stretch], pieces: Pieces) -> tuple[Word, ...]:

@@ -31,7 +31,9 @@ def readings_of(store: Store, learner: Stored, references: Sequence[Stored]) -> 
     """The learner and the references, corrected, each with word times if any of them has some."""
     stored = [learner, *references]
     first, *others = (recordings.load_reading(store, one) for one in stored)
-    timed = zip(stored, with_word_times(first, others) if others else [_with_earlier_times(store, learner, first)], strict=True)
+    timed = zip(
+        stored, with_word_times(first, others) if others else [_with_earlier_times(store, learner, first)], strict=True
+    )
     return [
         corrections.with_boundaries(r, reviews(store, one.id, one.pieces, r.words)) if r.timing == "carried" else r
         for one, r in timed

@@ -10,7 +10,7 @@ from tongue.feedback.results import VERSION, Comparison, Verdict
 from tongue.store.recordings import Stored
 from tongue.store.word_reviews import Decision, Review
 
-_EVEN_ODDS_WORDS = 4
+_FINE_WORDS_ASSUMED = 4
 """Fine words added to each tally when sounds are ranked, so that 1 of 1 does not outrank 7 of 9."""
 
 
@@ -31,7 +31,7 @@ class Tally:
     @property
     def importance(self) -> float:
         """A sound matters more the more words it spoils, and the more regularly it does."""
-        return self.flagged**2 / (self.judged + _EVEN_ODDS_WORDS)
+        return self.flagged**2 / (self.judged + _FINE_WORDS_ASSUMED)
 
 
 def by_importance(tally: Mapping[str, Tally]) -> dict[str, Tally]:

@@ -15,21 +15,29 @@ def delete_comparisons(store: Store, numbers: Sequence[int]) -> None:
         store.execute("DELETE FROM comparisons WHERE id IN ?", list(numbers))
 
 
-def delete_recordings(store: Store, numbers: Sequence[int]) -> None:
-    """Comparisons that used one as a reference keep their results, and lose only its frames."""
+def withdraw_references(store: Store, numbers: Sequence[int]) -> None:
+    """Recordings serve as references no longer. Comparisons that used one keep their results, and lose its frames."""
     chosen = list(numbers)
-    with store.transaction(scrub=True):
-        delete_comparisons(store, _ids(store, "comparisons WHERE recording_id IN ?", chosen))
+    with store.transaction():
         store.execute(
             "UPDATE comparison_references SET recording_id = NULL, media = NULL, pieces = NULL WHERE recording_id IN ?",
             chosen,
         )
+        for table in ("set_members", "new_natives"):
+            store.execute(f"DELETE FROM {table} WHERE recording_id IN ?", chosen)
+        _drop_empty_sets(store)
+
+
+def delete_recordings(store: Store, numbers: Sequence[int]) -> None:
+    chosen = list(numbers)
+    with store.transaction(scrub=True):
+        delete_comparisons(store, _ids(store, "comparisons WHERE recording_id IN ?", chosen))
+        withdraw_references(store, chosen)
         store.execute(
             "UPDATE speakers SET model = NULL WHERE id IN (SELECT speaker_id FROM recordings WHERE id IN ?)", chosen
         )
         _delete_rows_with(store, "recording_id", chosen)
         store.execute("DELETE FROM recordings WHERE id IN ?", chosen)
-        _drop_empty_sets(store)
     forget_readings()
 
 
