@@ -1,10 +1,14 @@
 """What a user does, in a line each."""
 
+from pathlib import Path
+
 from playwright.sync_api import expect
 
 from benchmarks.browser import settled
+from tongue.ui.shared import shell
 
-PAGES = ("", "upload", "review", "student", "research", "references", "guide", "settings")
+PAGES = tuple(Path(path).stem.replace("home", "") for path in shell.PAGES)
+"""Each page's address."""
 
 
 def fine(page):
@@ -47,7 +51,7 @@ def plays(page, button):
         return shown; }) }""")
     for _ in range(20):  # a busy machine draws few frames each time
         page.get_by_role("button", name=button).first.click()
-        page.wait_for_function("![...document.querySelectorAll('.player')].some(root => root.player.playing)")
+        page.wait_for_function("![...document.querySelectorAll('.player')].some(root => root.playback.playing)")
         if moved := page.evaluate("seen[0].size > 3 && seen[1].size > 3"):
             break
     assert moved
