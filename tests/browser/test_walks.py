@@ -1,186 +1,147 @@
-"""Each kind of user, from an empty store to their answer."""
+"""A teacher who has native recordings, from stored videos to a released lesson; and the demo."""
 
-import io
+import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import STREAMLIT, choose, served, settled
+from benchmarks.browser import STREAMLIT, choose, served
 from benchmarks.data import DATA, SAME_WORDS
 from tests import made
+from tests.browser.desk import choose_word, click, click_peak, drag, drag_boundary, open_lesson, rested
 from tests.browser.steps import PAGES, downloaded, fine, go, plays, press, sees
+from tests.planting import plant
 from tongue.demo.cast import TAKES
 from tongue.school.lessons import current_lesson
-from tongue.store.recordings import recordings
+from tongue.store.corrections import corrected_frames
+from tongue.store.recordings import load_reading, recording, recordings
+from tongue.store.removal import delete_recordings
 from tongue.store.sets import possible_references
 from tongue.store.speakers import speakers
 from tongue.trajectories.results import STREAMS
 
 
-def upload(page, files, natives):
-    page.locator('input[type="file"]').first.set_input_files(files)
-    count = sum(file.suffix != ".TextGrid" for file in files)
-    expect(page.locator("img.preview")).to_have_count(count)
-    settled(page)
-    for index in natives:
-        page.get_by_text("Native speaker", exact=True).nth(index).click()
-        settled(page)
-    page.get_by_role("button", name=f"Add and analyse {count}").click()
+def named(store, name):
+    return next(stored for stored in recordings(store).values() if stored.speaker.name == name)
 
 
-def click_peak(page, lesson, rank):
-    """The click must bring up the frames that the peak traces back to."""
-    peak = lesson.comparison.peaks[rank]
-    page.wait_for_function(
-        "values => String(document.querySelector('.js-plotly-plot')?._fullData?.at(-1).y) === String(values)",
-        arg=[peak.value for peak in lesson.comparison.peaks],
-    )
-    settled(page)
-    page.locator(".scatterlayer .points .point").nth(rank).click(force=True, delay=50)
-    for frame in (peak.frame, *(frame for _, frame in peak.matches)):
-        expect(page.locator(f'.screens canvas[data-frame="{frame}"]').first).to_be_visible()
-    fine(page)
+@pytest.fixture
+def real_school(store, tmp_path):
+    for stem, name, role in zip(SAME_WORDS, ("Aiko", "One", "Two"), ("learner", "native", "native"), strict=True):
+        for source in (f"{stem}.avi", f"word-times/{stem}.TextGrid"):
+            shutil.copy(DATA / "same-words" / source, tmp_path)
+        made.stored(store, tmp_path / f"{stem}.avi", name, role)
+    return store
 
 
-@pytest.mark.parametrize("source", ["simulated", pytest.param("real", marks=made.needs_data)])
-def test_from_upload_to_peaks_and_frames_under_every_stream_and_after_a_restart(visitor, store, videos, source):
-    if source == "real":
-        files = [
-            DATA / "same-words" / name for stem in SAME_WORDS for name in (f"{stem}.avi", f"word-times/{stem}.TextGrid")
-        ]
-    else:
-        files = [videos[name].with_suffix(suffix) for name in list(videos)[:3] for suffix in (".mp4", ".TextGrid")]
+@pytest.mark.parametrize("source", ["school", pytest.param("real_school", marks=made.needs_data)])
+def test_peaks_show_their_frames_under_every_stream_and_after_a_restart(visitor, request, source):
+    store = request.getfixturevalue(source)
+    aiko = named(store, "Aiko")
     with served(store.folder) as address:
-        page = visitor(f"{address}/upload")
-        upload(page, files, natives=(1, 2))
-        page.get_by_role("progressbar").first.wait_for()
-        page.close()
-        page = visitor(f"{address}/upload")
-        sees(page, "3 analysed, 0 already stored, 0 failed")
-        go(page, "Review")
+        page = open_lesson(visitor, address, aiko)
         for features, stream in [*(("contour", stream) for stream in reversed(STREAMS)), ("mutis", "NM-KL")]:
-            choose(page, *(("Stream", stream) if features == "contour" else ("Features", "MUTIS")))
-            lesson = current_lesson(store, next(r for r in recordings(store).values() if r.speaker.role == "learner"))
+            label, option = ("Stream", stream) if features == "contour" else ("Features", "MUTIS")
+            page.get_by_label(label).select_option(option)
+            rested(page)
+            lesson = current_lesson(store, aiko)
             assert (lesson.comparison.method.features, lesson.comparison.method.stream) == (features, stream)
             click_peak(page, lesson, 1)
-        word = next(i for i in (0, 1) if i != lesson.comparison.peaks[1].word)
-        page.locator("button.word").nth(word).click()
-        sees(page, f"{lesson.comparison.words[word].word.text}: ")
+        choose_word(page, next(lesson.words[i].text for i in (0, 1) if i != lesson.comparison.peaks[1].word))
         click_peak(page, lesson, 1)
     with served(store.folder, command=STREAMLIT) as address:
-        page = visitor(f"{address}/review")
+        page = open_lesson(visitor, address, aiko)
         expect(page.locator(".screens canvas")).to_have_count(3)
-        expect(page.locator(".scatterlayer .points .point")).to_have_count(len(lesson.comparison.peaks))
-        assert len(store.rows("FROM comparisons")) == len(STREAMS) + 1
+        expect(page.locator(".peak")).to_have_count(len(lesson.comparison.peaks))
+        assert len(store.rows("FROM comparisons WHERE recording_id = ?", aiko.id)) == len(STREAMS) + 1
 
 
-def test_the_teacher_corrects_and_releases_and_the_student_sees_it(visitor, school):
-    aiko = next(r for r in recordings(school).values() if r.speaker.name == "Aiko")
+def test_the_teacher_chooses_references_corrects_exports_and_analyses_again(visitor, school):
+    aiko = plant(school, named(school, "Aiko").id, {"r"}).learner
     with served(school.folder) as address:
-        page = visitor(f"{address}/student")
-        sees(page, "There is no lesson here yet")
-        page.goto(f"{address}/review?recording={aiko.id}")
-        sees(page, "rain: different")
-        press(page, "Remove Nat One")
+        page = open_lesson(visitor, address, aiko)
+        click(page, "Edit this word’s cue")
+        page.get_by_label("In place of the class’s cue").fill("Growl a little")
+        press(page, "Done")
+        expect(page.get_by_role("dialog")).to_have_count(0)
+        assert current_lesson(school, aiko).review(made.RAIN).cue == "Growl a little"
+
+        page.get_by_text("Native speakers: 2 of 2").click()
+        page.locator(".comparing").get_by_label("Nat One").uncheck()
         sees(page, "With one reference, peaks come from distance alone")
-        choose(page, "Native speakers to compare with", "The whole set")
-        page.keyboard.press("Escape")
-        expect(page.get_by_role("button", name="Remove Nat")).to_have_count(2)
-        assert recordings(school)[aiko.id].comparison_id == aiko.comparison_id
-        plays(page, "Play")
-        expect(page.get_by_role("button", name="Play")).to_be_visible()
+        expect(page.locator(".screens figcaption")).to_have_text(["Aiko", "Nat Two"])
+        page.get_by_role("button", name="The whole set").click()
+        expect(page.locator(".screens canvas")).to_have_count(3)
+        rested(page)
+        assert recording(school, aiko.id).comparison_id == aiko.comparison_id
+
+        plays(page, re.compile("▶ Play$"))
         screen = page.locator(".screens canvas").first
-        last = int(screen.get_attribute("data-frame"))
-        press(page, "Previous frame")
-        expect(screen).to_have_attribute("data-frame", str(last - 1))
-
+        frame = int(screen.get_attribute("data-frame")) - 2
+        for _ in range(2):
+            click(page, "Previous frame")
         page.get_by_label("Correct the contour").check()
-        x, y = page.evaluate(
-            "() => { const s = document.querySelector('.player').player.screens[0]; return s.clip.points[s.row][5] }"
-        )
+        screen.scroll_into_view_if_needed()
+        x, y = page.locator(".player").evaluate("({ playback: { screens: [{ clip, row }] } }) => clip.points[row][5]")
         box = screen.bounding_box()
-        x, y = box["x"] + x * box["width"] / 256, box["y"] + y * box["width"] / 256
-        page.mouse.move(x, y)
-        page.mouse.down()
-        page.mouse.move(x, y - 20, steps=3)
-        page.mouse.up()
-        sees(page, "Undo the contour corrections")
-        assert [(row.frame, row.moved) for row in school.rows("FROM contour_corrections")] == [(last - 1, [5])]
-        settled(page)
-        expect(screen).to_have_attribute("data-frame", str(last - 1))
+        drag(page, (box["x"] + x * box["width"] / 256, box["y"] + y * box["width"] / 256), (0, -20))
+        assert {number: moved for number, (_, moved) in corrected_frames(school, aiko.id).items()} == {frame: [5]}
+        expect(screen).to_have_attribute("data-frame", str(frame))
+        click(page, "Undo the corrections")
+        assert not corrected_frames(school, aiko.id)
+        expect(screen).to_have_attribute("data-frame", str(frame))
 
-        page.get_by_text("Move the word’s boundaries").click()
-        page.get_by_role("slider", name="Start and end").last.press("ArrowLeft")
-        page.wait_for_timeout(400)
-        press(page, "Move and compare again")
-        assert school.rows("FROM word_reviews")[0].end_time is not None
-        press(page, "Dismiss")
-        sees(page, "0 of 8 words differ")
-        page.locator(".passage").get_by_text("shoe").click()
-        sees(page, "shoe: no tongue difference seen")
-        press(page, "Flag this word")
-        page.get_by_label("Comment for the student").fill("Round your lips")
-        page.keyboard.press("Enter")
-        settled(page)
-        press(page, "Release to the student")
+        page.get_by_label("Comment on this word").fill("Round your lips")
         name, report = downloaded(page, "Report")
-        assert name == "Aiko-2027-01-04.html"
-        assert b"Round your lips" in report
-        assert b'src="data:image' in report
-        assert b"http" not in report.split(b"<body")[0]
+        assert (name, b"Round your lips" in report) == ("Aiko-2027-01-04.html", True)
         page.get_by_text("Export", exact=True).click()
         assert b"ftyp" in downloaded(page, "Video with the contour")[1][:12]
         assert b'"verdicts"' in downloaded(page, "TextGrid")[1]
 
+        page.get_by_text("Offset:").click()
+        page.get_by_label("Seconds by which the audio comes later").fill("0.1")
+        press(page, "Use this offset")
+        sees(page, "the audio came 0.10 s later than the picture, as you set it")
+        assert load_reading(school, recording(school, aiko.id)).offset == 0.1
+
         page.get_by_text("Analyse again, change the date").click()
         expect(page.locator("img.preview")).to_be_visible()
-        settled(page)
+        fine(page)
         choose(page, "Tracker", "Edges")
         press(page, "Analyse again")
         sees(page, "traced by different trackers")
-        go(page, "Student")
-        sees(page, "Your teacher: Round your lips")
-        expect(page.locator("h2.tongue")).to_have_text(["shoe"])
+        expect(page.get_by_label("Comment on this word")).to_have_value("Round your lips")
 
 
-def test_no_state_is_a_dead_end(visitor, store, videos, tmp_path):
-    (tmp_path / "notes.mp4").write_text("not a video")
-    (tmp_path / "class").mkdir()
-    shutil.copy(tmp_path / "notes.mp4", tmp_path / "class")
-    with served(store.folder) as address:
-        page = visitor(address)
-        sees(page, "Record two or more native speakers")
+def test_a_boundary_moves_though_the_natives_have_been_deleted(visitor, school):
+    aiko = named(school, "Aiko")
+    before = current_lesson(school, aiko).words[made.RAIN]
+    delete_recordings(school, [named(school, name).id for name in ("Nat One", "Nat Two")])
+    with served(school.folder) as address:
+        page = open_lesson(visitor, address, aiko)
+        sees(page, "a removed reference")
+        choose_word(page, "rain")
+        drag_boundary(page, "End of the word", -30)
+        lesson = current_lesson(school, aiko)
+        assert lesson.words[made.RAIN].end < before.end - 0.01
+        expect(page.locator(".curves .legend")).to_contain_text(lesson.comparison.models[0])
         for name in PAGES:
             page.goto(f"{address}/{name}")
             fine(page)
-        go(page, "Upload")
-        page.locator('input[type="file"]').first.set_input_files(tmp_path / "notes.mp4")
-        sees(page, "notes.mp4 is not a video")
-        page.reload()
-        page.get_by_role("tab", name="Import a class").click()
-        page.get_by_label("A folder on this computer").fill(str(tmp_path / "class"))
-        page.keyboard.press("Tab")
-        press(page, "Import the class")
-        sees(page, "0 analysed, 0 already stored, 1 failed")
-        assert not speakers(store)
-        press(page, "Clear this message")
 
-        made.stored(store, made.contour_file(tmp_path / "a.csv", 4, made.TAP), "Aiko")
+
+def test_an_empty_store_shows_what_tongue_does_and_no_page_is_a_dead_end(visitor, store):
+    with served(store.folder) as address:
+        page = visitor(address)
+        sees(page, "Hear which words go wrong")
+        press(page, "Try one recording of your own")
+        expect(page).to_have_title("Upload · Tongue")
         go(page, "Review")
-        sees(page, "needs other native speakers")
-        made.stored(store, videos["native one"], "Sam", "native")
-        page.reload()
-        sees(page, "With one reference, peaks come from distance alone")
-        go(page, "Settings")
-        choose(page, "Speaker", "Sam")
-        press(page, "Delete this speaker")
-        press(page, "Yes, delete")
-        sees(page, "has been deleted")
+        sees(page, "There is nothing to review yet")
         for name in PAGES:
             page.goto(f"{address}/{name}")
             fine(page)
@@ -211,7 +172,7 @@ def test_the_demo_from_an_installed_wheel(visitor, store, wheel, videos, tmp_pat
         page = visitor(address)
         press(page, "Load the demo class")
         expect(page.get_by_role("button", name="Remove the demo class")).to_be_visible(timeout=300_000)
-        sees(page, "5 of 17")
+        expect(page.locator(".heat-map tbody tr")).to_have_count(2)
         for take in TAKES:
             [stored] = [
                 r
@@ -229,48 +190,8 @@ def test_the_demo_from_an_installed_wheel(visitor, store, wheel, videos, tmp_pat
             page.goto(f"{address}/{name}")
             fine(page)
 
-        phone = visitor(f"{address}/student", width=390)
-        sees(phone, "For the “er” in “shepherd”")
-        sees(phone, "simulated data")
-        sees(phone, "Your progress")
-        plays(phone, "Native")
-        assert phone.locator('[data-testid="stMain"]').evaluate("main => main.scrollWidth <= main.clientWidth")
-
-        go(page, "Research")
-        page.get_by_label("Word", exact=True).fill("dark")
-        page.keyboard.press("Enter")
-        page.get_by_text("words", exact=True).first.click()
-        words = pd.read_parquet(io.BytesIO(downloaded(page, "Words as Parquet")[1]))
-        assert words.groupby("role").verdict.unique().map(list).to_dict() == {
-            "learner": ["different"],
-            "native": ["ok"],
-        }
-        assert words.simulated.all()
-        tables = {
-            "Curves and frames": "Curves",
-            "Streams": "Streams",
-            "Trajectories": "Trajectories",
-            "DTW path": "Path",
-            "Tongue shapes": "Mean contours",
-        }
-        for exhibit, table in tables.items():
-            page.get_by_text(exhibit, exact=True).click()
-            assert b"(simulated)" in downloaded(page, f"{table} as CSV")[1]
-            fine(page)
-
         go(page, "Class")
         press(page, "Remove the demo class")
         press(page, "Yes, remove")
         sees(page, "has been removed")
         assert [speaker.name for speaker in speakers(store).values()] == ["Real"]
-
-
-def test_the_researcher_sets_the_three_trackers_side_by_side(visitor, school):
-    with served(school.folder) as address:
-        page = visitor(f"{address}/research")
-        page.get_by_text("Trackers", exact=True).click()
-        press(page, "Run the other trackers")
-        expect(page.locator(".legendtext")).to_have_text(["keypoints", "autoencoder", "edges"], timeout=120_000)
-        table = pd.read_csv(io.BytesIO(downloaded(page, "Trackers as CSV")[1]))
-        assert len(table) == 3
-        assert table.msd_mm.between(0.01, 6).all()

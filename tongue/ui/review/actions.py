@@ -51,11 +51,11 @@ class Flags(msgspec.Struct):
 class Decide(Action, kw_only=True):
     decision: Decision | None
     flags: list[Flags]
-    text: int
-    """The `text_stamp` of the words that the positions count."""
+    text_stamp: int
+    """Of the words that the positions count."""
 
     def apply(self, store: Store, lesson: Lesson) -> None:
-        if self.text != text_stamp(lesson):
+        if self.text_stamp != text_stamp(lesson):
             raise TongueError("The text of this lesson has changed: look at it again.")
         with store.transaction():
             for flags in self.flags:

@@ -82,7 +82,7 @@ def _show(store: Store, lesson: Lesson, asked: Asked, answers: Answers) -> None:
             notice("info", " ".join(warnings))
     overview = Overview(store, lesson, st.query_params.get("sound"))
     if asked.showing is None or asked.showing.recording != lesson.learner.id:
-        scenes = [overview.opening_scene]
+        scenes = [overview.opening["scene"]]
     else:
         scenes = asked.scenes if asked.showing.version == overview.version else [asked.showing.scene]
     data = overview.data() | {"scenes": clips_for(store, lesson, scenes)} | vars(answers)

@@ -1,16 +1,14 @@
 """All that the desk shows of a lesson, but for pictures and audio."""
 
 from collections import Counter
-from dataclasses import replace
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from tongue.feedback.cues import topic_name
 from tongue.speech.phones import ipa
-from tongue.store import boundaries, corrections, decisions
+from tongue.store import corrections, decisions
 from tongue.store.database import Store
 from tongue.store.lesson import Lesson
 from tongue.store.recordings import load_reading
@@ -18,16 +16,11 @@ from tongue.store.sets import possible_references, reference_sets
 from tongue.trajectories.results import STREAMS, Curves, Peak
 from tongue.ui.review import findings
 from tongue.ui.review.actions import text_stamp
-from tongue.ui.review.scenes import CONTEXT, Scene
+from tongue.ui.review.scenes import CONTEXT, LessonScenes, stretches_of
 from tongue.ui.shared import wording
 from tongue.ui.shared.lesson_cues import sound_cue
 from tongue.ui.shared.shell import distinct
 
-_AROUND_A_PEAK = 0.3
-_STRETCH = 4.0
-"""Seconds shown at a time of a recording with no words."""
-_UNSAID = 0.3
-"""Seconds offered to a word that was not found."""
 _FEATURES = {"contour": "Contour", "mutis": "MUTIS"}
 
 Data = dict[str, Any]
@@ -37,6 +30,7 @@ class Overview:
     def __init__(self, store: Store, lesson: Lesson, asked_sound: str | None = None) -> None:
         """`asked_sound` is the one to open with."""
         self.store, self.lesson, self.result = store, lesson, lesson.comparison
+        self.scenes = LessonScenes(lesson)
         self.asked_sound = asked_sound if asked_sound in lesson.tally else None
 
     def data(self) -> Data:
@@ -53,7 +47,7 @@ class Overview:
             "contrasts": findings.contrasts(self.result.contrasts),
             "stretches": self.stretches,
             "peaks": [self._peak(rank, peak) for rank, peak in enumerate(self.result.peaks)],
-            "curves": self._curves(),
+            "curves": _curves(self.result.curves, wording.reference_names(lesson)),
             "comparing": self._comparing(),
             "corrected": list(corrections.corrected_frames(self.store, lesson.learner.id)),
             "asked_sound": self.asked_sound,
@@ -75,17 +69,16 @@ class Overview:
         """The focus that the desk starts with: the sound that matters most, else the highest peak."""
         for sound in sorted(self.sounds, key=lambda sound: sound["sound"] != self.asked_sound):
             for position in (*(instance["position"] for instance in sound["instances"]), *sound["fine"]):
-                return {"sound": sound["sound"], "position": position, "scene": self._scene(position, sound["sound"])}
+                return {
+                    "sound": sound["sound"],
+                    "position": position,
+                    "scene": self.scenes.of_word(position, sound["sound"]),
+                }
         for peak in self.result.peaks[:1]:
-            return {"peak": 0, "position": peak.word, "scene": self._peak(0, peak)["scene"]}
+            return {"peak": 0, "position": peak.word, "scene": self.scenes.of_peak(peak)}
         for position in (i for i, word in enumerate(self.lesson.words) if word.said):
-            return {"position": position, "scene": self._scene(position)}
+            return {"position": position, "scene": self.scenes.of_word(position)}
         return {"scene": self.stretches[0]["scene"]}
-
-    @property
-    def opening_scene(self) -> Scene:
-        scene: Scene = self.opening["scene"]
-        return scene
 
     @cached_property
     def sounds(self) -> list[Data]:
@@ -103,7 +96,7 @@ class Overview:
     def _sound(self, sound: str, positions: list[int]) -> Data:
         lesson = self.lesson
         instances = [
-            {"position": i, "decision": lesson.decision(i, sound or None), "scene": self._scene(i, sound)}
+            {"position": i, "decision": lesson.decision(i, sound or None), "scene": self.scenes.of_word(i, sound)}
             for i in positions
         ]
         shared = {"sound": sound, "instances": instances, "target": sound in lesson.learner.targets}
@@ -115,7 +108,7 @@ class Overview:
             "name": topic_name(sound),
             "flagged": lesson.tally[sound].flagged,
             "judged": lesson.tally[sound].judged,
-            "fine": [i for i in lesson.instances(sound, "ok") if i not in positions],
+            "fine": sorted({*lesson.instances(sound, "ok")} - {*positions}),
             "finding": findings.of_sound(lesson, sound),
             "cue": sound_cue(self.store, lesson, sound).how,
         }
@@ -125,18 +118,15 @@ class Overview:
         """The whole recording in pieces, if it has no words to click."""
         if any(word.said for word in self.lesson.words):
             return []
-        reading = load_reading(self.store, self.lesson.learner)
-        first = float(reading.contours.times[0]) if reading.has_contours else 0.0
-        last = max(self.lesson.learner.duration, reading.duration, first + 0.01)
-        edges = np.linspace(first, last, 1 + max(1, round((last - first) / _STRETCH))).tolist()
-        return [{"label": f"{max(0, a):.0f}–{b:.0f} s", "scene": Scene(a, b, (a + b) / 2)} for a, b in pairwise(edges)]
+        scenes = stretches_of(load_reading(self.store, self.lesson.learner), self.lesson.learner.duration)
+        return [{"label": f"{max(0, scene.start):.0f}–{scene.end:.0f} s", "scene": scene} for scene in scenes]
 
     def _word(self, position: int) -> Data:
         lesson, judgement = self.lesson, self.result.words[position]
         word, flagged = judgement.word, lesson.flagged_sounds(position)
-        suspected, scene = lesson.suspected_sounds(position), self._scene(position)
-        room = boundaries.room_for(lesson.words, position, max(lesson.learner.duration, word.end))
-        wrong = {*flagged} - {*suspected}
+        suspected, scene = lesson.suspected_sounds(position), self.scenes.of_word(position)
+        room = self.scenes.room(position)
+        by_hand = {*flagged} - {*suspected}
         return {
             "position": position,
             "text": word.text,
@@ -157,35 +147,14 @@ class Overview:
             "sounds": [{"sound": s, "flagged": s in flagged, "found": s in suspected} for s in lesson.sounds(position)],
             "phones": [
                 {"ipa": ipa(one.phone.symbol), "start": one.phone.start, "end": one.phone.end}
-                | {"flagged": one.sound in wrong or (one.flagged and one.sound in flagged)}
+                | {"flagged": one.sound in by_hand or (one.flagged and one.sound in flagged)}
                 for one in judgement.phones
             ],
         }
 
-    def _scene(self, position: int, sound: str = "") -> Scene:
-        """A word, at the moment that shows a sound best; or the place where a word that was not said belongs."""
-        judgement, words = self.result.words[position], self.lesson.words
-        if not judgement.word.said:
-            start = next((word.end for word in reversed(words[:position]) if word.said), 0.0)
-            end = next((word.start for word in words[position:] if word.said), start + _UNSAID)
-            end = min(max(end, start + 2 * corrections.SHORTEST_WORD), start + _STRETCH)
-            return Scene(start, end, (start + end) / 2)
-        at = wording.moment(judgement)
-        phones = [one.phone for one in sorted(judgement.phones, key=lambda one: not one.flagged) if one.sound == sound]
-        if phones and not (judgement.advice and phones[0].start <= at <= phones[0].end):
-            at = (phones[0].start + phones[0].end) / 2
-        return Scene(judgement.word.start, judgement.word.end, at)
-
     def _peak(self, rank: int, peak: Peak) -> Data:
-        if peak.word is None:
-            scene = Scene(peak.moment - _AROUND_A_PEAK, peak.moment + _AROUND_A_PEAK, peak.moment)
-        else:
-            scene = replace(self._scene(peak.word), at=peak.moment)
+        scene = self.scenes.of_peak(peak)
         return {"rank": rank, "position": peak.word, "time": peak.time, "value": peak.value, "scene": scene}
-
-    def _curves(self) -> Data:
-        curves = self.result.curves
-        return curves_data(curves, wording.reference_names(self.lesson))
 
     def _comparing(self) -> Data:
         lesson, method = self.lesson, self.result.method
@@ -200,7 +169,7 @@ class Overview:
         }
 
 
-def curves_data(curves: Curves, names: list[str]) -> Data:
+def _curves(curves: Curves, names: list[str]) -> Data:
     """Rounded to what a screen can show. There is a correlation only with two references or more."""
     largest = np.max(curves.distances, initial=0, where=np.isfinite(curves.distances)) or 1
     digits = 3 - int(np.floor(np.log10(largest)))

@@ -1,18 +1,33 @@
 """The stretches of a lesson that the teacher's player asks for."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
+import numpy as np
+
+from tongue.core.reading import Reading
+from tongue.core.signals import Word
+from tongue.store.boundaries import room_for
+from tongue.store.corrections import SHORTEST_WORD
 from tongue.store.database import Store
 from tongue.store.lesson import Lesson
+from tongue.trajectories.results import Peak
 from tongue.ui.shared.acoustics import spectrogram_jpeg
 from tongue.ui.shared.clips import Clip, audio_of, clip, one_frame
+from tongue.ui.shared.lesson_cues import worst_phone
 from tongue.ui.shared.matching import Matcher, Part
-from tongue.ui.shared.wording import model_name
+from tongue.ui.shared.wording import model_name, moment
 
 CONTEXT = 0.3
 """Seconds before and after a scene that the timeline shows, and over which a boundary can be dragged."""
 
+_AROUND_A_PEAK = 0.3
+_STRETCH = 4.0
+"""Seconds shown at a time of a recording with no words."""
+_UNSAID = 0.3
+"""Seconds offered to a last word that was not found."""
 _REFERENCES_SHOWN = 2
 _SPECTROGRAM_COLUMNS = 600
 
@@ -27,6 +42,52 @@ class Scene:
     """The moment to show first."""
     still: bool = False
     """Whether only that moment's frames are wanted."""
+
+
+class LessonScenes:
+    """Where a lesson's words and peaks are."""
+
+    def __init__(self, lesson: Lesson) -> None:
+        self.lesson = lesson
+        self.said = [position for position, word in enumerate(lesson.words) if word.said]
+
+    def of_word(self, position: int, sound: str = "") -> Scene:
+        """A word, at the moment that shows a sound best; or the place where a word that was not said belongs."""
+        judgement = self.lesson.comparison.words[position]
+        if not judgement.word.said:
+            before, after = self._neighbours(position)
+            start = before[0].end if before else 0.0
+            end = after[0].start if after else start + _UNSAID
+            end = min(max(end, start + 2 * SHORTEST_WORD), start + _STRETCH)
+            return Scene(start, end, (start + end) / 2)
+        at, worst = moment(judgement), worst_phone(self.lesson, position, sound)
+        if worst and not (judgement.advice and judgement.advice.sound == sound):
+            at = (worst.phone.start + worst.phone.end) / 2
+        return Scene(judgement.word.start, judgement.word.end, at)
+
+    def of_peak(self, peak: Peak) -> Scene:
+        if peak.word is None:
+            return Scene(peak.moment - _AROUND_A_PEAK, peak.moment + _AROUND_A_PEAK, peak.moment)
+        return replace(self.of_word(peak.word), at=peak.moment)
+
+    def room(self, position: int) -> tuple[float, float]:
+        """How far a word's boundaries may move."""
+        (before, after), word = self._neighbours(position), self.lesson.words[position]
+        return room_for([*before, word, *after], len(before), max(self.lesson.learner.duration, word.end))
+
+    def _neighbours(self, position: int) -> tuple[list[Word], list[Word]]:
+        """The word that was said before this one, and the one after, if there are such."""
+        first, following = bisect_left(self.said, position), bisect_right(self.said, position)
+        before, after = self.said[max(0, first - 1) : first], self.said[following : following + 1]
+        return [self.lesson.words[i] for i in before], [self.lesson.words[i] for i in after]
+
+
+def stretches_of(reading: Reading, duration: float) -> list[Scene]:
+    """A whole recording in even pieces."""
+    first = float(reading.contours.times[0]) if reading.has_contours else 0.0
+    last = max(duration, reading.duration, first + SHORTEST_WORD)
+    edges = np.linspace(first, last, 1 + max(1, round((last - first) / _STRETCH))).tolist()
+    return [Scene(start, end, (start + end) / 2) for start, end in pairwise(edges)]
 
 
 def clips_for(store: Store, lesson: Lesson, scenes: Iterable[Scene]) -> list[dict[str, object]]:

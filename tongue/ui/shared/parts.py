@@ -30,7 +30,7 @@ def web_file(name: str) -> str:
 
 
 @cache
-def _script(name: str) -> str:
+def script_of(name: str) -> str:
     """A module with those that it imports put before it, since Streamlit loads one text with no address to import
     from. So the modules' top-level names must all differ."""
     texts: dict[str, str] = {}
@@ -55,7 +55,7 @@ def packed(value: object) -> bytes:
 
 def component(name: str, data: object, *, key: str, events: tuple[str, ...] = ()) -> Any:
     """Mount `web/<name>.js`, and give the values of the events that it has just sent."""
-    script = _script(f"{name}.js")
+    script = script_of(f"{name}.js")
     mount = st.components.v2.component(f"tongue_{name.replace('/', '_')}", js=script, isolate_styles=False)
     handlers: dict[str, Any] = {f"on_{event}_change": lambda: None for event in events}
     return mount(data=data, key=key, **handlers)

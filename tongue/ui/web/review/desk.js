@@ -21,7 +21,7 @@ class Desk {
     [this.sounds, this.passage, this.word] = [new Sounds(this), new Passage(this), new WordPanel(this)];
     [this.chart, this.comparing] = [new Chart(this), new Comparing(this)];
     this.comment = new CommentBox("Comment on the whole lesson", this);
-    this.problem = element("div", { class: "problem" });
+    this.problem = element("div", { class: "problem", title: "Click to close", onclick: () => this.showProblem(null) });
     this.contrasts = element("ul", { class: "contrasts", "aria-label": "Contrasts" });
     this.stretches = element("div", { class: "chips" });
     const side = element("div", { class: "side" }, this.sounds.node, this.contrasts, this.stretches, this.passage.node, this.comment.node);

@@ -83,7 +83,7 @@ export class Sounds {
   drawDecisions(sounds, which) {
     const decide = (decision, instancesOf) => {
       const flags = sounds.map((sound) => ({ sound: sound.sound, positions: instancesOf(sound).map(({ position }) => position) }));
-      this.desk.act({ type: "Decide", text: this.desk.lesson.text_stamp, decision, flags });
+      this.desk.act({ type: "Decide", text_stamp: this.desk.lesson.text_stamp, decision, flags });
       const next = decision && this.list.find((sound) => !sounds.some((done) => done.sound === sound.sound) && undecided(sound).length);
       if (next) this.desk.chooseSound(next);
     };

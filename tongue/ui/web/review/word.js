@@ -25,7 +25,7 @@ export class WordPanel {
   }
 
   drawFindings(word) {
-    const decide = (decision, sound = null) => this.desk.act({ type: "Decide", text: this.desk.lesson.text_stamp, decision, flags: [{ sound, positions: [word.position] }] });
+    const decide = (decision, sound = null) => this.desk.act({ type: "Decide", text_stamp: this.desk.lesson.text_stamp, decision, flags: [{ sound, positions: [word.position] }] });
     const toggle = ({ sound, flagged, found }) => {
       const decision = !flagged ? "confirmed" : found ? "dismissed" : null;
       const label = flagged ? `Take the flag off ${sound}` : `Flag ${sound}`;
