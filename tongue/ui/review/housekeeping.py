@@ -6,6 +6,7 @@ from dataclasses import replace
 import streamlit as st
 
 from tongue.core.options import Options
+from tongue.core.signals import Word
 from tongue.school.jobs import Job, queue
 from tongue.school.lessons import current_lesson
 from tongue.school.reanalysis import remove_take
@@ -13,12 +14,13 @@ from tongue.store import recordings
 from tongue.store.database import Store
 from tongue.store.recordings import Stored, load_reading
 from tongue.store.removal import delete_recordings
-from tongue.store.takes import takes
+from tongue.store.takes import Take, takes
 from tongue.ui.review.exporting import exports
 from tongue.ui.shared.choices import analysis_options
 from tongue.ui.shared.parts import confirmed, done, reporting, text
 from tongue.ui.upload import scanner
 
+_WORDS_QUOTED = 8
 _IN_STEP = 0.02
 """Seconds of offset that nobody would notice."""
 
@@ -65,15 +67,25 @@ def _offset(store: Store, stored: Stored) -> None:
 
 
 def _files(store: Store, stored: Stored) -> None:
+    words = current_lesson(store, stored).words
     for number, take in enumerate(takes(store, stored.id), 1):
-        name = take.source_name or "a recording whose file was not kept"
         with st.container(horizontal=True, vertical_alignment="center"):
-            text(f"{number}. {name}, in which the text was not heard" if take.wrong_text else f"{number}. {name}")
-            question = f"Remove {name} from the lesson of {stored.label()}, for good?"
+            text(f"File {number}: {_take_in_words(stored, take, words)}")
+            question = f"Remove file {number} from the lesson of {stored.label()}, for good?"
             if stored.takes > 1 and confirmed("Remove this file", question, key=f"take-{take.id}"):
                 remove_take(store, stored.id, take.id)
-                done(f"{name} has been removed from the lesson of {stored.speaker.label()}.")
+                done(f"File {number} has been removed from the lesson of {stored.speaker.label()}.")
     st.caption("A retake replaces the words that it repeats, and adds those that were missing.")
+
+
+def _take_in_words(stored: Stored, take: Take, words: list[Word]) -> str:
+    """Files' names are not kept, since they may name a person, so a take is known by what is heard of it."""
+    pieces = [piece for piece in stored.pieces if piece.take == take.id]
+    heard = [w.text for w in words if w.said and any(p.start <= (w.start + w.end) / 2 < p.end for p in pieces)]
+    if not heard:
+        return "the text was not heard in it" if take.wrong_text else "no word of the lesson comes from it"
+    quoted = " ".join(heard if len(heard) <= _WORDS_QUOTED else [*heard[: _WORDS_QUOTED - 2], "…", *heard[-2:]])
+    return f"“{quoted}”, {len(heard)} of the lesson’s {len(words)} words"
 
 
 def _changes(store: Store, stored: Stored) -> None:

@@ -34,15 +34,14 @@ export class WordPanel {
     const isOpen = word.verdict === "different" && !word.decision;
     const decisions = [
       isOpen && [button("Confirm", () => decide("confirmed"), { class: "confirm" }), button("Dismiss", () => decide("dismissed"))],
-      word.decision && button("Undo the decision", () => decide(null)),
+      word.decision && button("Undo", () => decide(null)),
       !isOpen && !word.decision && word.said && !word.sounds.length && button("Flag this word", () => decide("confirmed")),
     ];
     return [
-      element("h3", {}, word.text),
+      element("div", { class: "actions" }, element("h3", {}, word.text), decisions),
       element("p", { class: `standing ${word.verdict}` }, word.standing),
       word.finding && element("p", {}, word.finding),
       word.sounds.length > 0 && element("div", { class: "chips" }, element("span", { class: "quiet" }, "Flag"), word.sounds.map(toggle)),
-      element("div", { class: "actions" }, decisions),
     ];
   }
 
