@@ -75,15 +75,13 @@ def test_being_killed_at_random_moments_loses_nothing(school, churn):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit on the size of a process's files.")
-@pytest.mark.parametrize("limit", [1_000, 100_000, 1_000_000])
-def test_a_disk_that_refuses_writes_loses_nothing(school, churn, limit):
+@pytest.mark.parametrize(("limit", "refused"), [(1_000, True), (100_000, True), (1_000_000, True), (10**9, False)])
+def test_a_disk_that_refuses_writes_loses_nothing(school, churn, limit, refused):
     earlier = made.everything(school)
     with churn(limit) as process:
         said = process.stdout.read()
     assert process.returncode == 0
-    assert (
-        "disk is not full" in said or limit > 1_000
-    )  # a larger one stops only the checkpoint, and the log holds the rows
+    assert ("disk is not full" in said) if refused else (said == "")
     assert_whole(restarted(school.folder), earlier)
 
 

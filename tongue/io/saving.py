@@ -1,12 +1,16 @@
 """Write a file whole or not at all."""
 
 import os
-import tempfile
+import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from tongue.core.errors import BadFile
+
+UNFINISHED = "tongue-unfinished-"
+"""How a draft's folder is named. It is not hidden, so that one left by a power cut is seen."""
 
 
 @contextmanager
@@ -18,16 +22,18 @@ def saving(path: Path) -> Iterator[Path]:
         yield path
         return
     target = path.resolve()
+    folder = target.with_name(UNFINISHED + secrets.token_hex(4))
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        scratch = tempfile.TemporaryDirectory(prefix=".tongue-", dir=target.parent)
+        folder.mkdir(parents=True)  # on Windows, tempfile would retry for hours in an unwritable folder
     except OSError as error:
         raise BadFile(path, f"cannot be written ({error.strerror})") from error
-    with scratch as folder:
-        draft = Path(folder, target.name)
+    try:
+        draft = folder / target.name
         yield draft
         flush(draft)
         draft.replace(target)
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def flush(path: Path) -> None:

@@ -12,6 +12,7 @@ from argon2.exceptions import VerificationError
 
 from tongue.core.errors import TongueError
 from tongue.store.database import Store
+from tongue.store.withdrawals import withdraw
 
 Staff = Literal["teacher", "researcher"]
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 8, 1000
@@ -29,11 +30,16 @@ def set_password(store: Store, role: Staff, password: str) -> None:
         raise TongueError(f"A password needs from {SHORTEST_PASSWORD} to {LONGEST_PASSWORD:,} characters.")
     if role_with_password(store, password) not in (None, role):
         raise TongueError("The teacher and the researcher need different passwords.")
-    store.execute("INSERT OR REPLACE INTO passwords VALUES (?, ?)", role, PasswordHasher().hash(_normal(password)))
+    hashed = PasswordHasher().hash(_normal(password))
+    with store.transaction():
+        withdraw(store, [password_hashes(store).get(role)])
+        store.execute("INSERT OR REPLACE INTO passwords VALUES (?, ?)", role, hashed)
 
 
 def remove_researcher(store: Store) -> None:
-    store.execute("DELETE FROM passwords WHERE role = 'researcher'")
+    with store.transaction():
+        withdraw(store, [password_hashes(store).get("researcher")])
+        store.execute("DELETE FROM passwords WHERE role = 'researcher'")
 
 
 def role_with_password(store: Store, password: str) -> Staff | None:
@@ -49,13 +55,16 @@ def role_with_password(store: Store, password: str) -> Staff | None:
 def issue_codes(store: Store, students: Sequence[int]) -> None:
     """A new code for each, which ends the old one."""
     with store.transaction():
+        withdraw(store, map(access_codes(store).get, students))
         for number in students:
             code = "-".join("".join(secrets.choice(_LETTERS) for _ in range(4)) for _ in range(3))
             store.execute("UPDATE speakers SET access_code = ? WHERE id = ? AND role = 'learner'", code, number)
 
 
 def revoke_code(store: Store, student: int) -> None:
-    store.execute("UPDATE speakers SET access_code = NULL WHERE id = ?", student)
+    with store.transaction():
+        withdraw(store, [access_codes(store).get(student)])
+        store.execute("UPDATE speakers SET access_code = NULL WHERE id = ?", student)
 
 
 def access_codes(store: Store) -> dict[int, str]:

@@ -6,6 +6,7 @@ deleted; once the transaction is over, or after a crash, each marked folder that
 
 import atexit
 import json
+import os
 import shutil
 import threading
 import time
@@ -20,8 +21,8 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 import duckdb
 from filelock import FileLock, Timeout
 
-from tongue.core.errors import Busy, TongueError
-from tongue.io.saving import flush
+from tongue.core.errors import BadFile, Busy, TongueError
+from tongue.io.saving import UNFINISHED, flush
 
 if TYPE_CHECKING:
     import pandas
@@ -33,7 +34,9 @@ PATIENCE = 8.0
 _LINGER = 0.25
 """Seconds for which a reading connection stays open, so that a page's questions share one opening."""
 
-_SCRUB = "scrub"
+_SCRUB, _DRAFT = "scrub", "draft"
+_UNREADABLE = duckdb.OperationalError, duckdb.FatalException, duckdb.SerializationException, duckdb.InternalException
+_WINDOWS = os.name == "nt"
 _OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False}
 
 Row = SimpleNamespace
@@ -41,16 +44,35 @@ Value = TypeVar("Value")
 
 
 def connect(path: Path, *, writing: bool) -> duckdb.DuckDBPyConnection:
-    deadline = time.monotonic() + PATIENCE
+    deadline, was_free = time.monotonic() + PATIENCE, False
     while True:
         try:
             return duckdb.connect(path, read_only=not writing, config=_OFFLINE)
         except (duckdb.IOException, duckdb.ConnectionException) as error:
-            if not any(sign in str(error) for sign in ("lock", "already open", "another process", "same database")):
+            held = _is_held(path, error)
+            if not held and not was_free:  # its holder may have let go just now
+                was_free = True
+                continue
+            if not held:
                 raise
             if time.monotonic() > deadline:
                 raise Busy(f"Another program has {path.name} open: close it there, and try again.") from error
+            was_free = False
             time.sleep(0.05)
+
+
+def _is_held(path: Path, error: duckdb.Error) -> bool:
+    """Whether opening failed because something else has the file. Windows says so in the user's language, so there the
+    file itself is tried; elsewhere the words are DuckDB's own."""
+    if isinstance(error, duckdb.ConnectionException):
+        return True
+    if not _WINDOWS:
+        return "Could not set lock" in str(error)
+    try:
+        path.open("rb+").close()
+    except OSError as refusal:
+        return isinstance(refusal, PermissionError) and os.access(path, os.W_OK)
+    return False
 
 
 def quoted(path: Path) -> str:
@@ -93,7 +115,7 @@ class Store:
                 yield
         except Timeout as error:
             raise Busy("Another copy of Tongue is busy with the store: try again in a moment.") from error
-        except (OSError, duckdb.OperationalError, duckdb.FatalException) as error:
+        except (OSError, *_UNREADABLE) as error:
             raise self._failure(error) from error
 
     @contextmanager
@@ -107,6 +129,8 @@ class Store:
                 self._stop_reading()
 
     def _failure(self, error: Exception) -> TongueError:
+        if "Corrupt database" in str(error) or isinstance(error, duckdb.SerializationException):
+            return BadFile(self.path, "is damaged, so restore a backup with “tongue restore”")
         cause = getattr(error, "strerror", None) or str(error).splitlines()[0].rpartition(": ")[2]
         return TongueError(f"The store could not be read or written, so check that its disk is not full ({cause}).")
 
@@ -226,6 +250,11 @@ class Store:
         for name in names:
             (self.unsettled / name).touch()
 
+    def mark_draft(self, draft: Path) -> None:
+        """While `keeping_media` is held: have a copy of the store that is being written elsewhere removed if this
+        process is killed."""
+        (self.unsettled / _DRAFT).write_bytes(os.fsencode(draft.parent))
+
     def media_in_use(self) -> set[str]:
         with self.locked(), self.connection() as connection:
             return {name for (name,) in connection.execute("FROM media_in_use").fetchall() if name}
@@ -233,6 +262,7 @@ class Store:
     def settle(self, used: set[str] | None = None) -> None:
         """Finish what the markers ask for. `used` is the media in use, if the caller holds the lock and knows it."""
         with self.locked(), suppress(Timeout), self.keeping_media.acquire(blocking=False):
+            self._remove_leftovers()
             markers = sorted(self.unsettled.iterdir(), key=lambda marker: marker.name == _SCRUB)
             used = self.media_in_use() if markers and used is None else used or set()
             for marker in markers:
@@ -241,6 +271,20 @@ class Store:
                 elif marker.name not in used and (self.media / marker.name).exists():
                     shutil.rmtree(self.media / marker.name)
                 marker.unlink()
+
+    def _remove_leftovers(self) -> None:
+        """Remove the scratch folders, and the unfinished backup, of any process that was killed."""
+        marker = self.unsettled / _DRAFT
+        if marker.exists():
+            folder = Path(os.fsdecode(marker.read_bytes()))
+            if folder.name.startswith(UNFINISHED):
+                shutil.rmtree(folder, ignore_errors=True)
+            marker.unlink()
+        for folder in [path for path in self.incoming.iterdir() if path.is_dir()]:
+            with suppress(Timeout):
+                with FileLock(folder.with_suffix(".lock"), blocking=False):
+                    shutil.rmtree(folder, ignore_errors=True)
+                folder.with_suffix(".lock").unlink(missing_ok=True)
 
     def _rewrite(self) -> None:
         with self.staging() as folder:

@@ -8,7 +8,6 @@ import streamlit as st
 
 from tongue.store import backup, credentials
 from tongue.store.database import Store
-from tongue.store.recordings import forget_readings
 from tongue.store.speakers import speakers
 from tongue.ui.shared.callers import LOOPBACK
 from tongue.ui.shared.parts import confirmed, done, download, notice, reporting, text, typed_path
@@ -96,5 +95,4 @@ def backup_section(store: Store, *, local: bool) -> None:
     ):
         with st.spinner("Restoring"):
             backup.restore(store, typed)
-        forget_readings()
         done("The backup has been restored.")
