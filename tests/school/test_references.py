@@ -1,0 +1,185 @@
+"""What lessons are compared with, as natives and sets come and go."""
+
+import shutil
+from datetime import date
+
+import numpy as np
+import pytest
+
+from tests import made
+from tests.school.conftest import DRILL
+from tests.school.test_lessons import lesson_of, of
+from tongue.core.errors import TongueError
+from tongue.core.options import NO_TEXT, Options
+from tongue.io.audio import AUDIO_RATE, wav_bytes
+from tongue.io.roster import Person
+from tongue.school import lessons, reanalysis
+from tongue.school.intake import Addition, add
+from tongue.school.lessons import catch_up, compare_stored, references_of
+from tongue.store import boundaries, corrections, decisions, removal, sets
+from tongue.store.comparisons import load_lesson
+from tongue.store.exchange import export_set, import_set
+from tongue.store.opening import open_store
+from tongue.store.preferences import add_text, texts
+from tongue.store.recordings import load_reading, recordings
+from tongue.store.speakers import speakers
+
+
+def learner_in(store, folder, name="Aiko", seed=4, text=DRILL, **more):
+    return made.stored(store, made.contour_file(folder / f"{name}.csv", seed, text=text), name, **more)
+
+
+def exported(store, path):
+    export_set(store, sets.reference_sets(store)[0], path)
+    return path
+
+
+def test_a_lesson_with_no_natives_is_against_the_models_and_can_be_reviewed_and_released(store, tmp_path):
+    learner_in(store, tmp_path)
+    catch_up(store)
+    lesson = lesson_of(store, "Aiko")
+    compared = references_of(store, lesson)
+    assert (lesson.references, len(compared)) == ([], len(lesson.comparison.curves.distances))
+    assert [(one.reading.is_model, one.stored) for one in compared] == [(True, None)] * len(lesson.comparison.models)
+    assert compared
+    decisions.decide(store, lesson, [2], "confirmed", "r")
+    decisions.release(store, lesson.learner.id)
+    assert load_lesson(store, lesson.id).flagged_sounds(2) == ("r",)
+
+
+def test_audio_alone_and_a_recording_with_no_words_are_lessons_too(drill, tmp_path, speech_model):
+    made.contour_file(tmp_path / "heard.csv", 5, text=DRILL).unlink()
+    (tmp_path / "heard.wav").write_bytes(wav_bytes(0.3 * np.sin(np.arange(4 * AUDIO_RATE)), AUDIO_RATE))
+    made.stored(drill, tmp_path / "heard.wav", "Botan")
+    learner_in(drill, tmp_path, "Chiyo", 6, options=Options(NO_TEXT))
+    heard, tracked = lesson_of(drill, "Botan"), lesson_of(drill, "Chiyo")
+    assert (heard.learner.has_contours, len(heard.words), heard.references, heard.comparison.peaks) == (
+        False,
+        8,
+        [],
+        (),
+    )
+    assert (tracked.words, tracked.tally, tracked.references, tracked.learner.title) == ([], {}, [], "no words")
+    reanalysis.set_text(drill, tracked.learner.id, DRILL)
+    assert (len(lesson_of(drill, "Chiyo").words), len(lesson_of(drill, "Chiyo").references)) == (8, 2)
+
+
+def test_a_recording_of_another_text_is_kept_until_the_right_one_is_given(drill, tmp_path):
+    add_text(drill, "Like it", f"{DRILL} now")
+    path = made.contour_file(tmp_path / "b.csv", 5, text=DRILL)
+    added = add(drill, Addition(str(path), Person("Botan"), date.today(), Options("Quite other words")))
+    assert [problem.split()[0] for problem in added.problems] == ["b.csv"]
+    lesson = lesson_of(drill, "Botan")
+    assert (lesson.learner.wrong_text, lesson.words, lesson.references) == (True, [], [])
+    reanalysis.set_text(drill, added.id, DRILL)
+    lesson = lesson_of(drill, "Botan")
+    assert (lesson.learner.wrong_text, len(lesson.references), lesson.learner.title) == (
+        False,
+        2,
+        "see three red road…",
+    )
+    before = made.everything(drill)
+    with pytest.raises(TongueError, match="text"):
+        reanalysis.set_text(drill, added.id, "Quite other words")
+    assert made.everything(drill) == before
+
+
+def test_the_teachers_choice_of_the_models_outlasts_a_correction_and_a_new_native(drill, tmp_path):
+    compare_stored(drill, of(drill, "Aiko"), [])
+    lesson = lesson_of(drill, "Aiko")
+    boundaries.move_word(drill, lesson, 2, lesson.words[2].start + 0.02, lesson.words[2].end)
+    learner_in(drill, tmp_path, "Native 3", 3, role="native")
+    catch_up(drill)
+    assert (lesson_of(drill, "Aiko").references, lesson_of(drill, "Aiko").outdated) == ([], False)
+
+
+def test_a_few_natives_of_any_text_sharpen_the_model(drill, tmp_path, monkeypatch):
+    for seed in (11, 12, 13):
+        learner_in(drill, tmp_path, f"Other {seed}", seed, "two keys " * (seed - 10), role="native")
+    monkeypatch.setattr(sets, "MOST_OTHER_NATIVES", 2)
+    given, compare = [], lessons.compare
+    monkeypatch.setattr(lessons, "compare", lambda *a, **k: given.append(k["natives"]) or compare(*a, **k))
+    learner_in(drill, tmp_path, "Botan", 5)
+    assert len(lesson_of(drill, "Botan").references) == 2
+    assert [len(reading.words) for reading in given[0]] == [6, 4]
+
+
+def test_a_released_lesson_changes_only_when_the_teacher_corrects_it(drill, tmp_path):
+    aiko, native = of(drill, "Aiko"), of(drill, "Native 1")
+    decisions.release(drill, aiko.id)
+
+    def as_the_student_has_it():
+        lesson = load_lesson(drill, of(drill, "Aiko").comparison_id)
+        [row] = drill.rows("SELECT media FROM comparisons WHERE id = ?", lesson.id)
+        return row.media, [load_reading(drill, reference).words for reference in lesson.references]
+
+    given = as_the_student_has_it()
+    corrections.move_point(drill, native.id, load_reading(drill, native).contours, 40, 5, (200, 100))
+    made.stored(
+        drill, made.contour_file(tmp_path / "retake.csv", 9, text="see three"), "Native 1", "native", lesson=native.id
+    )
+    learner_in(drill, tmp_path, "Native 3", 3, role="native")
+    catch_up(drill)
+    lesson = lesson_of(drill, "Aiko")
+    compare_stored(drill, aiko, lesson.remaining_references, shown=False)  # as the research page does
+    assert as_the_student_has_it() == given
+
+    boundaries.move_word(drill, lesson, 2, lesson.words[2].start + 0.02, lesson.words[2].end)
+    catch_up(drill)
+    assert load_lesson(drill, of(drill, "Aiko").comparison_id).words[2].start == pytest.approx(
+        lesson.words[2].start + 0.02
+    )
+    assert len(drill.rows("FROM comparisons WHERE recording_id = ?", aiko.id)) == 1
+
+
+def test_a_set_brings_its_text_and_its_natives_join_the_unreleased_lessons(drill, tmp_path):
+    other = open_store(tmp_path / "other school")
+    for seed, name in enumerate(("Aiko", "Botan"), 4):
+        learner_in(other, tmp_path, name, seed)
+    catch_up(other)
+    decisions.release(other, of(other, "Botan").id)
+    import_set(other, exported(drill, tmp_path / "ours.tongueset"))
+    catch_up(other)
+    assert DRILL in texts(other).values()
+    assert [len(lesson_of(other, name).references) for name in ("Aiko", "Botan")] == [2, 0]
+
+
+def test_importing_a_set_again_makes_no_duplicate_even_if_it_was_renamed_or_has_grown(drill, tmp_path):
+    other = open_store(tmp_path / "other school")
+    import_set(other, path := exported(drill, tmp_path / "ours.tongueset"))
+    [chosen] = sets.reference_sets(other)
+    sets.edit_set(other, chosen, "Theirs", "Scottish", chosen.members)
+    before = made.everything(other)
+    assert (import_set(other, path), made.everything(other)) == ("Theirs", before)
+    learner_in(drill, tmp_path, "Native 3", 3, role="native")
+    import_set(other, exported(drill, path))
+    assert [(one.name, len(one.members)) for one in sets.reference_sets(other)] == [("Theirs", 3)]
+    assert len(texts(other)) == len(texts(drill)) + 1
+
+
+def test_deleting_a_set_takes_what_came_in_its_file_and_leaves_the_schools_own(drill, tmp_path):
+    other = open_store(tmp_path / "other school")
+    import_set(other, exported(drill, tmp_path / "ours.tongueset"))
+    for store, left in ((other, 0), (drill, 3)):
+        [chosen] = sets.reference_sets(store)
+        removal.delete_set(store, chosen.id)
+        assert (sets.reference_sets(store), len(recordings(store)), len(speakers(store))) == ([], left, left)
+        with pytest.raises(TongueError, match="has been deleted"):
+            sets.edit_set(store, chosen, "Back", "", chosen.members)
+    assert not list(other.media.iterdir())
+
+
+def test_deleting_a_speaker_empties_every_table_and_folder_of_theirs(drill, tmp_path):
+    before = made.everything(drill)
+    botan = learner_in(drill, tmp_path, "Botan", 5)
+    made.stored(drill, made.contour_file(tmp_path / "retake.csv", 5, text="red road"), "Botan", lesson=botan.id)
+    lesson = lesson_of(drill, "Botan")
+    decisions.annotate(drill, lesson, 2, "No tap")
+    corrections.move_point(drill, botan.id, load_reading(drill, lesson.learner).contours, 4, 5, (200, 100))
+    with drill.staging() as scratch, drill.transaction():
+        shutil.copytree(drill.media / lesson.learner.media, scratch / "try")
+        tried = {"id": 99, "made_at": "2027-01-04", "sound": "r", "word": "red", "verdict": "ok", "duration": 1}
+        drill.insert("attempts", [tried | {"speaker_id": botan.speaker.id, "media": drill.keep(scratch / "try")}])
+        drill.insert("palates", [{"recording_id": botan.id, "points": [[1, 2]]}])
+    removal.delete_speakers(drill, [botan.speaker.id])
+    assert made.everything(drill) == before
