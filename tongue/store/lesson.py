@@ -85,9 +85,9 @@ class Lesson:
 
     def flagged_sounds(self, position: int) -> tuple[str, ...]:
         review = self.review(position)
-        if review.decision == "dismissed":
-            return ()
         wrong = {*self.suspected_sounds(position)} - {*review.dismissed_sounds} | {*review.confirmed_sounds}
+        if review.decision == "dismissed" or not wrong:
+            return ()
         return tuple(sound for sound in self.sounds(position) if sound in wrong)
 
     def decision(self, position: int, sound: str | None = None) -> Decision | None:
@@ -125,7 +125,7 @@ class Lesson:
 
     def instances(self, sound: str, verdict: Verdict | None = None) -> list[int]:
         """The positions of the words that have a sound; if `verdict` is given, of those in which it has that one."""
-        return [i for i in self._positions.get(sound, []) if verdict in (None, self.sound_verdict(i, sound))]
+        return [i for i in self._positions.get(sound, []) if not verdict or self.sound_verdict(i, sound) == verdict]
 
     @cached_property
     def _positions(self) -> dict[str, list[int]]:
@@ -140,9 +140,10 @@ class Lesson:
         """By sound, the one that matters most first."""
 
         def count(sound: str) -> Tally:
-            verdicts = Counter(self.sound_verdict(position, sound) for position in self.instances(sound))
-            undecided = sum(self.decision(i, sound) is None for i in self.instances(sound, "different"))
-            return Tally(verdicts["different"], verdicts["ok"], verdicts["unclear"], undecided)
+            verdicts = {position: self.sound_verdict(position, sound) for position in self.instances(sound)}
+            undecided = [i for i in verdicts if verdicts[i] == "different" and self.decision(i, sound) is None]
+            counts = Counter(verdicts.values())
+            return Tally(counts["different"], counts["ok"], counts["unclear"], len(undecided))
 
         return by_importance({sound: count(sound) for sound in self._positions})
 

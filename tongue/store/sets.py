@@ -59,7 +59,7 @@ def add_to_set(store: Store, number: int, name: str, accent: str, *, simulated: 
             edit_set(store, known, known.name, accent, known.members)
         if not known or number not in known.members:
             store.insert("set_members", [{"reference_set_id": target, "recording_id": number}])
-            _announce(store, [number])
+            announce(store, [number])
 
 
 def edit_set(store: Store, chosen: ReferenceSet, name: str, accent: str, members: list[int]) -> None:
@@ -73,7 +73,7 @@ def edit_set(store: Store, chosen: ReferenceSet, name: str, accent: str, members
             raise TongueError("That reference set has been deleted.")
         for number in members:
             pieces_of(store, number)
-        _announce(store, [number for number in members if number not in chosen.members])
+        announce(store, [number for number in members if number not in chosen.members])
         store.execute(
             "UPDATE reference_sets SET name = ?, accent = ? WHERE id = ?", name.strip(), accent.strip(), chosen.id
         )
@@ -81,7 +81,8 @@ def edit_set(store: Store, chosen: ReferenceSet, name: str, accent: str, members
         store.insert("set_members", [{"reference_set_id": chosen.id, "recording_id": number} for number in members])
 
 
-def _announce(store: Store, numbers: list[int]) -> None:
+def announce(store: Store, numbers: list[int]) -> None:
+    """Have native recordings offered to the lessons."""
     store.insert("new_natives", [{"recording_id": number} for number in numbers])
 
 

@@ -16,6 +16,11 @@ from tongue.store.pieces import Pieces, piece_of, pieces_of
 
 Decision = Literal["confirmed", "dismissed"]
 
+_BY_TEXT = """
+    SELECT text, list(struct_pack(*COLUMNS(* EXCLUDE (text)))) AS reviews
+    FROM word_reviews WHERE recording_id = ? GROUP BY text
+"""
+
 
 @dataclass(frozen=True)
 class Review:
@@ -101,9 +106,12 @@ def update_positions(store: Store, number: int) -> None:
 def _placed(store: Store, number: int, words: Sequence[Word]) -> list[tuple[int, Row]]:
     """The rows whose word is among `words`, each with its position there, the oldest first."""
     text = tuple(word.text for word in words)
-    rows = store.rows("FROM word_reviews WHERE recording_id = ? ORDER BY id", number)
-    positions = (_pairs(tuple(row.text), text).get(row.text_position) for row in rows)
-    return [(position, row) for position, row in zip(positions, rows, strict=True) if position is not None]
+    placed = []
+    for written in store.rows(_BY_TEXT, number):
+        positions = _pairs(tuple(written.text), text)
+        rows = (Row(**columns) for columns in written.reviews)
+        placed += [(positions[row.text_position], row) for row in rows if row.text_position in positions]
+    return sorted(placed, key=lambda found: found[1].id)
 
 
 @lru_cache(maxsize=64)
