@@ -15,8 +15,9 @@ from tests.school.conftest import DRILL
 from tests.school.test_lessons import lesson_of, of
 from tongue.core.errors import BadFile, TongueError
 from tongue.core.options import Options
-from tongue.core.signals import Word
+from tongue.core.signals import Word, silently
 from tongue.io.audio import AUDIO_RATE, read_audio
+from tongue.io.files import open_recording
 from tongue.io.movie import write_movie
 from tongue.io.roster import Person
 from tongue.io.textgrid import write_words
@@ -26,6 +27,7 @@ from tongue.school.splicing import splice
 from tongue.store import boundaries, corrections, decisions, media, reports, takes
 from tongue.store.recordings import audio_path, load_playback, load_reading, recording, recordings
 from tongue.tracking import frame_cache
+from tongue.tracking.scan import Scan
 
 SENTENCES = ["See the red road.", "Call three.", "Go to the thick shoe.", "Rain talks.", "Two keys."]
 
@@ -150,17 +152,18 @@ def test_files_that_cannot_join_a_lesson_are_refused_and_change_nothing(drill, v
     assert made.everything(drill) == before
 
 
-def test_a_take_that_was_analysed_while_recording_is_stored_as_it_is(store, tmp_path, monkeypatch):
+def test_takes_that_were_tracked_while_recording_are_stored_with_their_palate(store, tmp_path, monkeypatch):
     monkeypatch.setattr(analysis, "scan", None)
-    lesson = None
+    lesson, palate = None, np.array([[150.0, 90], [200, 70], [250, 90]])
     for path in sentence_files(tmp_path)[:2]:
-        reading = tongue.read(path)
+        opened = open_recording(path)
         with store.staging() as scratch:
-            playback, samples = media.Playback(frame_cache.window_around(reading.contours)), np.sin(np.arange(9000))
-            take = analysis.save_analysis(scratch / "take", reading, playback, samples, Options())
+            scanned = Scan(opened.contours, "imported")
+            take = analysis.analyse_scanned(opened, scanned, scratch / "take", Options(), silently, palate=palate)
             lesson = intake.keep(store, [take], Person("Aiko"), date.today(), lesson).id
     stored = recording(store, lesson)
-    assert (stored.takes, len(load_reading(store, stored).words), bool(audio_path(store, stored))) == (2, 6, True)
+    assert (stored.takes, len(load_reading(store, stored).words)) == (2, 6)
+    assert load_playback(store, stored).overlays["palate"].points[0] == pytest.approx(palate)
 
 
 def take_of(positions, text):

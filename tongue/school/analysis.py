@@ -25,7 +25,7 @@ from tongue.store.database import Store
 from tongue.store.speakers import Speaker
 from tongue.store.takes import Analysis, Take
 from tongue.tracking import frame_cache
-from tongue.tracking.scan import scan
+from tongue.tracking.scan import Scan, scan
 from tongue.tracking.window import Window
 from tongue.trajectories.mutis import mutis_of
 
@@ -33,7 +33,12 @@ _PEAK = 0.9
 
 
 def analyse(
-    recording: Recording, options: Options, scratch: Path, progress: Progress, known: Sequence[Word] = ()
+    recording: Recording,
+    options: Options,
+    scratch: Path,
+    progress: Progress,
+    known: Sequence[Word] = (),
+    palate: np.ndarray | None = None,
 ) -> Analysis:
     """Track a recording and find its words. If it is of another text, it is tracked all the same, and has no words.
 
@@ -45,9 +50,27 @@ def analyse(
         frames = stack.enter_context((folder / media.FILM).open("wb")) if recording.pictures else None
         tracking = part_of(progress, 0, TRACKING_SHARE)
         scanned = scan(recording, options, describe=mutis_of, film_file=frames, model=model, progress=tracking)
-    reading = tracked(recording, scanned, options)
-    reading, complaint = _with_words(reading, recording, options, part_of(progress, TRACKING_SHARE, 1), known)
+    return analyse_scanned(recording, scanned, folder, options, part_of(progress, TRACKING_SHARE, 1), known, palate)
+
+
+def analyse_scanned(
+    recording: Recording,
+    scanned: Scan,
+    folder: Path,
+    options: Options,
+    progress: Progress,
+    known: Sequence[Word] = (),
+    palate: np.ndarray | None = None,
+) -> Analysis:
+    """The rest of `analyse`, for a take that has been tracked, such as while it was being recorded.
+
+    `folder` is on the store's disk, and already holds the frame cache, `media.FILM`, if there are pictures. `palate`
+    is (k, 2), in pixels of the picture.
+    """
+    reading, complaint = _with_words(tracked(recording, scanned, options), recording, options, progress, known)
     reading, overlays = _with_overlays(reading, recording)
+    if palate is not None:
+        overlays["palate"] = Contours(np.zeros(1, int), np.zeros(1), palate[None], np.ones((1, len(palate))))
     if scanned.view:
         height, width = scanned.view.keep.shape
         playback = media.Playback(frame_cache.window_for(scanned.view), scanned.film_ends, overlays, (height, width))
@@ -57,23 +80,6 @@ def analyse(
     if recording.words:
         media.save(folder / media.GIVEN_WORDS, recording.words)
     return Analysis(folder, options, *fingerprints(recording), wrong_text=complaint)
-
-
-def save_analysis(
-    folder: Path,
-    reading: Reading,
-    playback: media.Playback,
-    samples: np.ndarray | None,
-    options: Options,
-    source: Path | None = None,
-) -> Analysis:
-    """A take that was analysed elsewhere, such as while it was being recorded, made ready for `intake.keep`.
-
-    `folder` is on the store's disk, and already holds the frame cache, `media.FILM`, if there are pictures. `samples`
-    are at `AUDIO_RATE`. `source` is a video to track again from, alone in another such folder. The store takes both.
-    """
-    _save(folder, reading, playback, samples)
-    return Analysis(folder, options, hash_of([source or folder / media.READING]), hash_of([]), source)
 
 
 def find_words_again(

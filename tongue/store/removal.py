@@ -1,5 +1,6 @@
 """Delete things with all that belongs to them. Media goes with its last row."""
 
+import shutil
 from collections.abc import Sequence
 
 from tongue.core.errors import TongueError
@@ -48,6 +49,8 @@ def delete_speakers(store: Store, numbers: Sequence[int]) -> None:
         delete_recordings(store, _ids(store, "recordings WHERE speaker_id IN ?", list(numbers)))
         _delete_rows_with(store, "speaker_id", list(numbers))
         store.execute("DELETE FROM speakers WHERE id IN ?", list(numbers))
+        for number in numbers:
+            shutil.rmtree(store.folder / "unstored" / str(number), ignore_errors=True)
 
 
 def delete_set(store: Store, number: int) -> None:

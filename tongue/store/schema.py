@@ -133,7 +133,6 @@ MIGRATIONS = [
         wrong_text BOOLEAN NOT NULL
     );
     CREATE TABLE new_natives (recording_id INTEGER NOT NULL);
-    CREATE TABLE palates (recording_id INTEGER NOT NULL, points DOUBLE[][] NOT NULL);
 
     ALTER TABLE comparison_references ADD COLUMN media VARCHAR;
     ALTER TABLE comparison_references ADD COLUMN pieces VARCHAR;
@@ -178,7 +177,6 @@ MIGRATIONS = [
         verdict VARCHAR NOT NULL,
         score DOUBLE,
         instead VARCHAR,
-        basis VARCHAR,
         duration DOUBLE NOT NULL,
         media VARCHAR
     );
