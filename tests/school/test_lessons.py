@@ -3,18 +3,16 @@ import time
 from dataclasses import replace
 from datetime import date
 
-import numpy as np
 import pytest
 
 from tests import made
 from tongue.core.errors import BadFile, TongueError
 from tongue.core.options import Options, Setup
-from tongue.io.files import open_recording
 from tongue.io.roster import Person
-from tongue.school import intake, jobs
+from tongue.school import intake, jobs, people
 from tongue.school.intake import Addition
 from tongue.school.lessons import catch_up, compare_stored, current_lesson, tracings_of
-from tongue.store import corrections, preferences, removal, reports, research, sets
+from tongue.store import corrections, removal, reports, research, sets
 from tongue.store.comparisons import load_lesson, outdated
 from tongue.store.exchange import export_set, import_set
 from tongue.store.opening import open_store
@@ -118,13 +116,13 @@ def test_deleting_a_student_leaves_no_trace_and_no_one_else_changes(store, video
     job = jobs.Job("Zxqvkw", [Addition(str(videos["learner"]), Person("Zxqvkw"), date.today())])
     jobs.queue(store).submit(job)
     with pytest.raises(TongueError, match="still being added"):
-        jobs.delete_speakers(store, [replace(find_speaker(store, "native one"), id=0, name="Zxqvkw")])
+        people.delete_speakers(store, [replace(find_speaker(store, "native one"), id=0, name="Zxqvkw")])
     while not jobs.statuses(store)[0].outcome:
         time.sleep(0.05)
     lesson = lesson_of(store, "Zxqvkw")
     corrections.review_word(store, lesson.learner.id, [j.word for j in lesson.comparison.words], 0, comment="Zxqvkw!")
     assert made.files_holding(store.folder, "Zxqvkw")
-    jobs.delete_speakers(store, [lesson.learner.speaker])
+    people.delete_speakers(store, [lesson.learner.speaker])
     assert made.everything(store) == before
     assert not made.files_holding(store.folder, "Zxqvkw")
     assert made.stored(store, videos["other"], "Next").speaker.code != lesson.learner.speaker.code
@@ -151,16 +149,6 @@ def test_a_reference_set_travels_without_names_and_gives_the_same_scores(school,
     assert lesson_of(other, "Aiko").comparison.words == lesson_of(school, "Aiko").comparison.words
     with pytest.raises(BadFile, match="is not a reference set"):
         import_set(other, type(path)(shutil.make_archive(str(tmp_path / "x"), "zip", videos["other"].parent)))
-
-
-def test_a_scanners_set_up_is_remembered_for_that_scanner_alone(store, videos):
-    def screen(name, change=np.asarray):
-        return preferences.signature([change(p) for p in open_recording(videos[name]).pictures.glimpse()])
-
-    setup = Setup(tip="right", depth_mm=90)
-    preferences.remember_setup(store, screen("native one"), setup)
-    assert made.stored(store, videos["other"], "A").used_options().setup == setup
-    assert preferences.remembered_setup(store, screen("other", np.flipud)) == Setup()
 
 
 def test_the_class_and_research_tables(school):

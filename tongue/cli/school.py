@@ -1,6 +1,7 @@
 """The subcommands that serve and look after the store."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -9,13 +10,19 @@ from typer import Argument, Option
 
 from tongue.cli.common import Rate, Text, Tracker, Yes, progress_bar
 from tongue.core.errors import TongueError
-from tongue.core.options import Options
+from tongue.core.options import Accent, Options
 
 if TYPE_CHECKING:
     from tongue.school.jobs import Job
     from tongue.store.database import Store
 
 app = typer.Typer()
+
+_ADVICE = {
+    "speaker": "To say who a speaker is, name them in class.csv, or use the table on the Upload page.",
+    "role": "To give a role, use a role column in class.csv; to correct a stored one, use Settings.",
+    "rate": "To give a frame rate, use --fps.",
+}
 
 
 def _store() -> "Store":
@@ -75,18 +82,53 @@ def password(role: Annotated[Literal["teacher", "researcher"], Argument()] = "te
 
 @app.command("import")
 def import_class(
-    folder: Annotated[Path, Argument(help="A subfolder or a recording for each speaker, and perhaps class.csv.")],
+    folder: Annotated[
+        Path, Argument(help="A folder or zip with a subfolder or a recording for each speaker, and perhaps class.csv.")
+    ],
     text: Text = None,
     reference_set: Annotated[str, Option("--set", help="The reference set that the native speakers join.")] = "",
     tracker: Tracker = "keypoints",
     fps: Rate = None,
+    accent: Annotated[Accent, Option(help="Which native pronunciations count as right.")] = "any",
+    dry_run: Annotated[bool, Option("--dry-run", help="Show who is who, and store nothing.")] = False,
 ) -> None:
     """Add a whole class to the store, and compare each learner with the native speakers."""
-    from tongue.school.intake import class_additions
-    from tongue.school.jobs import Job
+    from tongue.pipeline import check_text
+    from tongue.school.importing import wording
+    from tongue.school.importing.entries import Surveyor
+    from tongue.school.importing.plan import job_for, make_plan
+    from tongue.store.speakers import speakers
 
-    people, additions = class_additions(folder, Options(text, tracker, rate=fps), reference_set)
-    _run(Job(folder.name, additions, people))
+    check_text(text)
+    store, options = _store(), Options(text, tracker, rate=fps, accent=accent)
+    with store.staging() as scratch:
+        plan = make_plan(Surveyor(scratch).survey(folder), list(speakers(store).values()), options)
+        if problems := [one.problem for one in plan.lists if one.problem]:
+            raise TongueError("\n".join(problems))
+        print(*wording.as_lines(plan), sep="\n", flush=True)
+        job = job_for(plan, folder.name, options, reference_set)
+        advice = [_ADVICE[about] for about in _ADVICE if any(q.about == about for r in plan.rows for q in r.questions)]
+        if not dry_run:
+            _run(job, advice)
+        elif job.left_out:
+            raise TongueError("\n".join([*map(str, job.left_out), *advice]))
+
+
+@app.command()
+def refresh(
+    released: Annotated[bool, Option("--released", help="Also redo the lessons that students already have.")] = False,
+) -> None:
+    """Redo the results that an older version of Tongue made. Nothing is tracked again."""
+    from tongue.school.jobs import Job
+    from tongue.school.reanalysis import of_older_method
+
+    if due := of_older_method(_store(), released=released):
+        _run(Job("Redoing older results", refresh="all" if released else "unreleased"))
+    left = len(of_older_method(_store(), released=True))
+    if left and not released:
+        print(f"Released lessons that stay as their students saw them: {left}. Add --released to redo those too.")
+    elif not due:
+        print("Every result is up to date.")
 
 
 @app.command()
@@ -97,32 +139,32 @@ def demo() -> None:
     _run(demo_job())
 
 
-def _run(job: "Job") -> None:
+def _run(job: "Job", advice: Sequence[str] = ()) -> None:
     from tongue.school.jobs import run
 
     with progress_bar() as progress:
         outcome = run(_store(), job, progress)
-    print(outcome.summary(), flush=True)
+    print(*outcome.remarks, outcome.summary(), sep="\n", flush=True)
     if outcome.failures:
-        raise TongueError("\n".join(outcome.failures))
+        raise TongueError("\n".join([*map(str, outcome.failures), *advice]))
 
 
 @app.command("list")
 def list_recordings() -> None:
     """List the stored recordings."""
     from tongue.store.recordings import recordings
-    from tongue.store.reports import flag_counts
+    from tongue.store.reports import word_counts
 
-    flags = flag_counts(store := _store())
+    counts = word_counts(store := _store())
     for stored in recordings(store).values():
-        result = f", {flags[stored.id]} flagged" if stored.id in flags else ""
+        result = f", {counts[stored.id]['different']} flagged" if stored.id in counts else ""
         print(f"{stored.speaker.code} {stored.speaker.role:7} {stored.label()}{result}")
 
 
 @app.command()
 def delete(name: Annotated[str, Argument(help="The speaker's name.")], yes: Yes = False) -> None:
     """Delete a speaker with all their recordings and results."""
-    from tongue.school.jobs import delete_speakers
+    from tongue.school.people import delete_speakers
     from tongue.store.speakers import find_speaker
 
     speaker = find_speaker(store := _store(), name) or find_speaker(store, name, simulated=True)

@@ -2,8 +2,10 @@
 
 from tongue.core.options import Options
 from tongue.core.paths import DEMO
-from tongue.school.intake import class_additions
-from tongue.school.jobs import Job, delete_speakers
+from tongue.school.importing.entries import Surveyor
+from tongue.school.importing.plan import job_for, make_plan
+from tongue.school.jobs import Job
+from tongue.school.people import delete_speakers
 from tongue.speech.passage import WOLF
 from tongue.store.database import Store
 from tongue.store.speakers import speakers
@@ -12,7 +14,8 @@ TITLE = "The simulated demo class"
 
 
 def demo_job() -> Job:
-    return Job(TITLE, class_additions(DEMO, Options(WOLF), "Demo natives")[1])
+    options = Options(WOLF)
+    return job_for(make_plan(Surveyor().survey(DEMO), options=options), TITLE, options, "Demo natives")
 
 
 def remove_demo(store: Store) -> None:

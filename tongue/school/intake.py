@@ -9,17 +9,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tongue.core.errors import BadFile, TongueError
-from tongue.core.options import Options, Setup
+from tongue.core.options import Options
 from tongue.core.paths import DEMO
 from tongue.core.signals import Progress, Word, part_of, silently
 from tongue.io.files import open_recording
 from tongue.io.recording import Recording
-from tongue.io.roster import Person, date_of, read_class
+from tongue.io.roster import Person
 from tongue.pipeline import check_text
 from tongue.school import analysis
 from tongue.school.joining import join
 from tongue.school.titles import chosen_in, title_of
-from tongue.store import preferences, recordings, sets, takes
+from tongue.store import recordings, sets, takes
 from tongue.store.database import Store
 from tongue.store.recordings import Stored
 from tongue.store.speakers import Speaker, add_speaker, check_role, find_speaker
@@ -53,18 +53,6 @@ class Added(NamedTuple):
     """False if every file was stored already."""
     problems: tuple[str, ...] = ()
     """A sentence for each file that was tracked and stored, but has no words because it is of another text."""
-
-
-def class_additions(
-    folder: Path, options: Options = Options(), reference_set: str = ""
-) -> tuple[list[Person], list[Addition]]:
-    """The people on a class folder's list who have no recording yet, and its recordings."""
-    listed, found = read_class(folder)
-    additions = [
-        Addition(str(path.absolute()), person, date_of(path), options, reference_set) for path, person in found
-    ]
-    recorded = {speaker for _, speaker in found}
-    return [person for person in listed if person not in recorded], additions
 
 
 def add(store: Store, addition: Addition, progress: Progress = silently) -> Added:
@@ -197,10 +185,6 @@ def _analyse(
         options = replace(options, text=own.text, tracker=own.tracker, training=own.training, accent=own.accent)
     if text is not None:
         options = replace(options, text=text)
-    if not take and recording.pictures and options.setup == Setup() and store.rows("FROM scanners LIMIT 1"):
-        options = replace(
-            options, setup=preferences.remembered_setup(store, preferences.signature(recording.pictures.glimpse()))
-        )
     analysed = analysis.analyse(recording, options, scratch, progress, known_words(store, lesson))
     if take:
         analysis.keep_overlays(store, take, analysed)

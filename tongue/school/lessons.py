@@ -176,10 +176,6 @@ def _if_possible() -> Iterator[None]:
         explain(error)
 
 
-def take_up(store: Store, added: object) -> None:
-    catch_up(store)
-
-
 def tracings_of(store: Store, stored: Stored) -> dict[str, Contours]:
     """Every tracing of a recording's frames: each tracker's own, an imported one, and the frames that were
     corrected."""

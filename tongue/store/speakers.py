@@ -1,9 +1,10 @@
 """The people in the store."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tongue.core.errors import TongueError
-from tongue.io.roster import Person, Role, name_key
+from tongue.io.folders import name_key
+from tongue.io.roster import MAX_NAME, Person, Role
 from tongue.store.database import Store
 
 
@@ -20,15 +21,27 @@ class Speaker:
     model: str | None
     """The media folder of their autoencoder."""
     language: str = ""
-    """Of their pages; empty to follow the browser."""
+    """The code of the language of their own pages; empty to follow their browser."""
     cohort: str = ""
+    """Their group in a study."""
 
     def label(self, *, named: bool = True) -> str:
-        return (self.name if named else self.code) + " (simulated)" * self.simulated
+        shown = self.name if named else self.code
+        return f"{shown} (simulated)" if self.simulated else shown
+
+    def person(self) -> Person:
+        return Person(self.name, self.role, self.first_language, language=self.language, cohort=self.cohort)
 
 
 def speakers(store: Store) -> dict[int, Speaker]:
     return {row.id: Speaker(**vars(row)) for row in store.rows("FROM speakers ORDER BY role, lower(name), id")}
+
+
+def speaker_with(store: Store, number: int) -> Speaker:
+    found = speakers(store).get(number)
+    if found is None:
+        raise TongueError("That speaker has been deleted.")
+    return found
 
 
 def find_speaker(store: Store, name: str, *, simulated: bool = False) -> Speaker | None:
@@ -38,28 +51,73 @@ def find_speaker(store: Store, name: str, *, simulated: bool = False) -> Speaker
 
 def check_role(speaker: Speaker | None, person: Person) -> None:
     if speaker and speaker.role != person.role:
-        raise TongueError(f"{speaker.name} is stored as a {speaker.role}, so choose that role or another name.")
+        raise TongueError(
+            f"{speaker.name} is stored as a {speaker.role}: correct that in Settings, or choose another name."
+        )
 
 
 def add_speaker(store: Store, person: Person, *, simulated: bool = False) -> int:
-    """The id of the speaker of that name, who is added if new."""
+    """The id of the speaker of that name, who is added if new. Of a known one, only what was blank is filled in."""
     with store.transaction():
         known = find_speaker(store, person.name, simulated=simulated)
         check_role(known, person)
-        if known:
-            if person.first_language and not known.first_language:
-                edit_speaker(store, known, known.name, person.first_language)
-            return known.id
-        number = store.new_id("speaker_ids")
-        row = {"id": number, "name": " ".join(person.name.split()), "code": f"S{number:03}", "role": person.role}
-        store.insert("speakers", [row | {"first_language": person.first_language.strip(), "simulated": simulated}])
-        return number
+        if known is None:
+            number = store.new_id("speaker_ids")
+            row = {"id": number, "code": f"S{number:03}", "role": person.role, "simulated": simulated}
+            store.insert("speakers", [row | _details(store, person, number)])
+            return number
+        filled = replace(
+            known.person(),
+            first_language=known.first_language or person.first_language,
+            language=known.language or person.language,
+            cohort=known.cohort or person.cohort,
+        )
+        if filled != known.person():
+            _update(store, known.id, filled)
+        return known.id
 
 
-def edit_speaker(store: Store, speaker: Speaker, name: str, first_language: str) -> None:
+def edit_speaker(
+    store: Store,
+    speaker: Speaker,
+    name: str,
+    first_language: str,
+    language: str | None = None,
+    cohort: str | None = None,
+) -> None:
+    """What is None stays as it is."""
     with store.transaction():
-        other = find_speaker(store, Person(name).name, simulated=speaker.simulated)
+        now = speaker_with(store, speaker.id)
+        language, cohort = now.language if language is None else language, now.cohort if cohort is None else cohort
+        person = Person(name, now.role, first_language, language=language, cohort=cohort)
+        other = find_speaker(store, name, simulated=speaker.simulated)
         if other and other.id != speaker.id:
-            raise TongueError(f"There is already a speaker called {other.name}.")
-        values = " ".join(name.split()), first_language.strip(), speaker.id
-        store.execute("UPDATE speakers SET name = ?, first_language = ? WHERE id = ?", *values)
+            raise TongueError(f"There is already a speaker called {other.name}: move recordings there instead.")
+        _update(store, speaker.id, person)
+
+
+def set_language(store: Store, speaker: int, code: str) -> None:
+    store.execute("UPDATE speakers SET language = ? WHERE id = ?", code, speaker)
+
+
+def _update(store: Store, number: int, person: Person) -> None:
+    details = _details(store, person, number)
+    columns = ", ".join(f"{column} = ?" for column in details)
+    store.execute(f"UPDATE speakers SET {columns} WHERE id = ?", *details.values(), number)
+
+
+def _details(store: Store, person: Person, number: int) -> dict[str, object]:
+    """A first language or a group is spelt as the other speakers' is, so that "japanese" is no second language."""
+    others = [speaker for speaker in speakers(store).values() if speaker.id != number]
+    first_language = person.first_language.title() if person.first_language.islower() else person.first_language
+    return {
+        "name": " ".join(person.name.split()),
+        "first_language": _spelt_as(first_language, [speaker.first_language for speaker in others]),
+        "language": person.language,
+        "cohort": _spelt_as(person.cohort, [speaker.cohort for speaker in others]),
+    }
+
+
+def _spelt_as(typed: str, in_use: list[str]) -> str:
+    tidy = " ".join(typed.split())[:MAX_NAME]
+    return next((spelling for spelling in in_use if name_key(spelling) == name_key(tidy)), tidy)

@@ -114,7 +114,6 @@ def _analysis_form(store: Store, stored: Stored) -> None:
         options = scanner.correct_setup(store, preview, options, stored.media)
     tip = "Your decisions, comments and corrections are kept."
     if st.button("Analyse again", help=tip, key=f"analyse-{stored.id}"):
-        scanner.remember(store, [(preview, options.setup)] if preview else [])
         _analyse_again(store, stored, options)
 
 

@@ -4,39 +4,71 @@ from dataclasses import asdict, replace
 
 import streamlit as st
 
-from tongue.core.options import PRESETS, TRACKERS, Options, Training
-from tongue.speech.passage import WOLF_TITLE
+from tongue.core.options import ACCENTS, NO_TEXT, PRESETS, TRACKERS, Options, Training
+from tongue.speech.passage import MAX_LETTERS, WOLF_TITLE
 from tongue.store.database import Store
-from tongue.store.preferences import texts
+from tongue.store.preferences import add_text, texts
+from tongue.ui.shared.parts import notice, reporting
 
+NO_TEXT_LABEL = "None: just track it"
+
+_USUAL_TEXT = f"A TextGrid’s words if there is one, else {WOLF_TITLE}"
+_TYPED_TEXT = "Type or paste a text…"
 _TRACKERS = {
     "keypoints": "Keypoints (recommended)",
     "autoencoder": "Autoencoder (learns this speaker first)",
     "edges": "Edges",
 }
+_ACCENTS = {"any": "American or British", "american": "American only", "british": "British only"}
 
 
 def analysis_options(store: Store, start: Options, key: str) -> Options:
-    known: dict[str, str | None] = {f"A TextGrid’s words if there is one, else {WOLF_TITLE}": None, **texts(store)}
-    if start.text not in known.values():
-        known["The text it was analysed with"] = start.text
+    return method_choices(replace(start, text=text_choice(store, start.text, key)), key)
+
+
+def text_choice(store: Store, start: str | None, key: str) -> str | None:
+    """What was read, as `Options.text`: a stored text, one that is typed here, or none."""
+    known: dict[str, str | None] = {_USUAL_TEXT: None, _TYPED_TEXT: "", NO_TEXT_LABEL: NO_TEXT, **texts(store)}
+    first = next((label for label, words in known.items() if words == start), _TYPED_TEXT)
+    label = st.selectbox("What was read", list(known), list(known).index(first), key=f"text-{key}")
+    if label != _TYPED_TEXT:
+        return known[label]
+    before = start if first == _TYPED_TEXT else ""
+    typed = (st.text_area("The text", before, max_chars=MAX_LETTERS, key=f"typed-{key}") or "").strip()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        title = st.text_input("A title, if you want to use it again", key=f"title-{key}")
+        keeping = st.button("Keep the text", key=f"keep-{key}")
+    if keeping:
+        with reporting():
+            add_text(store, title, typed)
+            notice("success", "The text is now among those on offer.")
+    return typed
+
+
+def method_choices(start: Options, key: str) -> Options:
+    """The accent, the tracker and its training."""
     left, right = st.columns(2)
-    tip = "Add your own on the page References and texts."
-    title = left.selectbox(
-        "What was read", list(known), list(known.values()).index(start.text), key=f"text-{key}", help=tip
+    accent = left.selectbox(
+        "Pronunciations that count as right",
+        ACCENTS,
+        ACCENTS.index(start.accent),
+        _ACCENTS.__getitem__,
+        f"accent-{key}",
     )
     tracker = right.selectbox(
         "Tracker", TRACKERS, TRACKERS.index(start.tracker), _TRACKERS.__getitem__, f"tracker-{key}"
     )
-    training = start.training
-    if tracker == "autoencoder":
-        first, *columns = st.columns(5)
-        preset = first.selectbox("Preset", list(PRESETS), int(training == PRESETS["paper"]), key=f"preset-{key}")
-        sizes = asdict(PRESETS[preset])
-        training = Training(
-            *(
-                column.number_input(name.capitalize(), 1, None, sizes[name], key=f"{name}-{preset}-{key}")
-                for name, column in zip(sizes, columns, strict=True)
-            )
+    training = _training(start.training, key) if tracker == "autoencoder" else start.training
+    return replace(start, accent=accent, tracker=tracker, training=training)
+
+
+def _training(start: Training, key: str) -> Training:
+    first, *columns = st.columns(5)
+    preset = first.selectbox("Preset", list(PRESETS), int(start == PRESETS["paper"]), key=f"preset-{key}")
+    sizes = asdict(PRESETS[preset])
+    return Training(
+        *(
+            column.number_input(name.capitalize(), 1, None, sizes[name], key=f"{name}-{preset}-{key}")
+            for name, column in zip(sizes, columns, strict=True)
         )
-    return replace(start, text=known[title], tracker=tracker, training=training)
+    )

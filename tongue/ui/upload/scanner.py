@@ -1,6 +1,6 @@
 """Show what was found in a recording's picture, and let the teacher correct it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 import cv2
@@ -10,14 +10,17 @@ import streamlit as st
 from tongue.core.options import Options, Setup, Side
 from tongue.io.movie import BLUE, draw
 from tongue.io.recording import Recording
-from tongue.store import preferences
+from tongue.school import scanners
 from tongue.store.database import Store
 from tongue.tracking.msd import spline
 from tongue.tracking.network import predict
 from tongue.tracking.scan import check_view, view_of
+from tongue.tracking.scanners import signature
 from tongue.tracking.view import View
 from tongue.ui.shared.clips import picture_url
 from tongue.ui.shared.parts import reporting
+
+Drawing = Callable[[], None]
 
 
 class Preview:
@@ -26,7 +29,7 @@ class Preview:
     def __init__(self, recording: Recording) -> None:
         assert recording.pictures is not None
         self.recording, self.glimpses = recording, recording.pictures.glimpse()
-        self.screen = preferences.signature(self.glimpses)
+        self.screen = signature(self.glimpses)
         self._views: dict[Setup, tuple[View, str]] = {}
 
     def found(self, setup: Setup) -> tuple[View, str]:
@@ -45,14 +48,22 @@ class Preview:
 
 
 def correct_setup(store: Store, preview: Preview, options: Options, key: str) -> Options:
-    """Draw the preview and its controls. Starts from the set-up in `options`, else the one remembered for the
-    scanner."""
-    remembered = preferences.remembered_setup(store, preview.screen)
-    start = remembered if options.setup == Setup() else options.setup
+    """The picture and its controls, for a stored recording. They start from the set-up in `options`."""
+    setup, draw_picture = setup_controls(store, preview, options.setup, key)
+    draw_picture()
+    return replace(options, setup=setup)
+
+
+def setup_controls(
+    store: Store, preview: Preview, start: Setup, key: str, *, use_remembered: bool = False
+) -> tuple[Setup, Drawing]:
+    """The teacher's corrections, and the slow step that draws the picture above them.
+
+    With `use_remembered`, the picture shows the set-up kept for this scanner until something is corrected.
+    """
     (height, width), top = preview.glimpses[0].shape, st.container()
-    with st.expander("Correct the crop, side, depth or sound"):
-        tip = _side(start.tip, key)
-        box = None
+    with st.expander("Correct the crop, side or depth"):
+        tip, box = _side(start.tip, key), None
         if st.checkbox("Crop by hand", bool(start.box), key=f"crop-{key}"):
             known = start.box or preview.found(Setup())[0].box
             across = st.slider("Left and right", 0, width, known[::2], key=f"across-{key}")
@@ -67,26 +78,37 @@ def correct_setup(store: Store, preview: Preview, options: Options, key: str) ->
             placeholder="from the file, else 80",
             key=f"depth-{key}",
         )
-        offset = st.number_input(
-            "Seconds by which the sound comes late", -60.0, 60.0, options.offset or 0.0, 0.02, key=f"offset-{key}"
-        )
-    with top:
-        setup = Setup(box, tip, depth)
-        view, picture = preview.found(setup)
-        st.html(f'<img class="preview" alt="A frame with the crop and the contour drawn" src="{picture}">')
-        with reporting():
-            check_view(preview.recording, view, setup)
-            source = " These are the corrections remembered for this scanner." * (setup == remembered != Setup())
-            st.caption(
-                "The blue box is the crop, and the orange line the tongue, "
-                f"with its tip on the {'left' if view.window.mirrored else 'right'}.{source}"
-            )
-    return replace(options, setup=setup, offset=offset or None)
+    setup = Setup(box, tip, depth)
+
+    def draw_picture() -> None:
+        with top:
+            kept = scanners.remembered(store, preview.screen) if use_remembered and setup == Setup() else Setup()
+            _show(preview, setup if kept == Setup() else _offer_to_forget(store, preview, kept, key))
+
+    return setup, draw_picture
 
 
-def correct_side(options: Options, key: str) -> Options:
+def _offer_to_forget(store: Store, preview: Preview, kept: Setup, key: str) -> Setup:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("Shown with the corrections remembered for this scanner.", width="content")
+        if st.button("Forget them", key=f"forget-{key}"):
+            scanners.remember(store, preview.screen, Setup())
+            st.rerun()
+    return kept
+
+
+def _show(preview: Preview, setup: Setup) -> None:
+    view, picture = preview.found(setup)
+    st.html(f'<img class="preview" alt="A frame with the crop and the contour drawn" src="{picture}">')
+    with reporting():
+        check_view(preview.recording, view, setup)
+        side = "left" if view.window.mirrored else "right"
+        st.caption(f"The blue box is the crop, and the orange line the tongue, with its tip on the {side}.")
+
+
+def side_control(start: Setup, key: str) -> Setup:
     """For contours that have no pictures."""
-    return replace(options, setup=Setup(tip=_side(None, key)))
+    return Setup(tip=_side(start.tip, key))
 
 
 def _side(start: Side | None, key: str) -> Side | None:
@@ -99,10 +121,3 @@ def _side(start: Side | None, key: str) -> Side | None:
         f"tip-{key}",
         horizontal=True,
     )
-
-
-def remember(store: Store, chosen: Sequence[tuple[Preview, Setup]]) -> None:
-    """Keep the set-ups that the teacher changed, for the next recordings from the same scanners."""
-    changed = [(p.screen, setup) for p, setup in chosen if setup != preferences.remembered_setup(store, p.screen)]
-    for screen, setup in changed:
-        preferences.remember_setup(store, screen, setup)
