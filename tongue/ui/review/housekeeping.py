@@ -19,6 +19,7 @@ from tongue.ui.review.exporting import exports
 from tongue.ui.shared.choices import analysis_options
 from tongue.ui.shared.parts import confirmed, done, reporting, text
 from tongue.ui.upload import scanner
+from tongue.ui.upload.retake import retake_form
 
 _WORDS_QUOTED = 8
 _IN_STEP = 0.02
@@ -76,6 +77,7 @@ def _files(store: Store, stored: Stored) -> None:
                 remove_take(store, stored.id, take.id)
                 done(f"File {number} has been removed from the lesson of {stored.speaker.label()}.")
     st.caption("A retake replaces the words that it repeats, and adds those that were missing.")
+    retake_form(store, stored)
 
 
 def _take_in_words(stored: Stored, take: Take, words: list[Word]) -> str:
