@@ -9,10 +9,10 @@ from tests import made
 from tongue.core.errors import BadFile, TongueError
 from tongue.core.options import Options, Setup
 from tongue.io.roster import Person
-from tongue.school import intake, jobs, people
+from tongue.school import jobs, people, reanalysis
 from tongue.school.intake import Addition
 from tongue.school.lessons import catch_up, compare_stored, current_lesson, tracings_of
-from tongue.store import corrections, removal, reports, research, sets
+from tongue.store import boundaries, corrections, decisions, removal, reports, research, sets
 from tongue.store.comparisons import load_lesson, outdated
 from tongue.store.exchange import export_set, import_set
 from tongue.store.opening import open_store
@@ -65,8 +65,8 @@ def test_a_silent_learner_takes_the_natives_words_until_a_textgrid_comes(school,
     made.stored(school, path, "Chiyo")
     lesson = lesson_of(school, "Chiyo")
     assert lesson.comparison.approximate
-    words = [j.word for j in lesson.comparison.words]
-    corrections.move_word(school, lesson.learner.id, words, 1, words[1].start + 0.05, words[1].end)
+    words = lesson.words
+    boundaries.move_word(school, lesson, 1, words[1].start + 0.05, words[1].end)
     assert lesson_of(school, "Chiyo").comparison.words[1].word.start == pytest.approx(words[1].start + 0.05)
     (tmp_path / "later").rename(path.with_suffix(".TextGrid"))
     assert made.stored(school, path, "Chiyo").id == lesson.learner.id
@@ -75,12 +75,11 @@ def test_a_silent_learner_takes_the_natives_words_until_a_textgrid_comes(school,
 
 def test_results_follow_corrections_and_corrections_outlast_a_new_analysis(school):
     lesson = lesson_of(school, "Aiko")
-    number, words = lesson.learner.id, [j.word for j in lesson.comparison.words]
-    corrections.review_word(school, number, words, 0, decision="confirmed", comment="Smile more")
-    corrections.review_word(school, number, words, made.RAIN, decision="dismissed")
-    corrections.move_word(
-        school, number, words, made.RAIN, words[made.RAIN].phones[1].start + 0.03, words[4].start + 0.04
-    )
+    number, words = lesson.learner.id, lesson.words
+    decisions.decide(school, lesson, [0], "confirmed")
+    decisions.annotate(school, lesson, 0, "Smile more")
+    decisions.decide(school, lesson, [made.RAIN], "dismissed")
+    boundaries.move_word(school, lesson, made.RAIN, words[made.RAIN].phones[1].start + 0.03, words[4].start + 0.04)
     corrections.move_point(school, number, load_reading(school, lesson.learner).contours, 10, 5, (200, 100))
     assert outdated(school)
     catch_up(school)
@@ -89,13 +88,13 @@ def test_results_follow_corrections_and_corrections_outlast_a_new_analysis(schoo
     assert moved.comparison.words[made.RAIN].score != lesson.comparison.words[made.RAIN].score
     assert moved.comparison.words[4].word.start == pytest.approx(words[4].start + 0.04)
 
-    intake.reanalyse(school, number, Options(f"now {made.TEXT}", setup=Setup(tip="right")))
+    reanalysis.reanalyse(school, number, Options(f"now {made.TEXT}", setup=Setup(tip="right")))
     after = lesson_of(school, "Aiko")
     assert (after.to_practise, after.review(1).comment) == ([1], "Smile more")
     assert after.comparison.words[made.RAIN + 1].word.start == moved.comparison.words[made.RAIN].word.start
     assert load_reading(school, after.learner).contours.points[10, 5].tolist() == [200, 100]
     assert set(tracings_of(school, after.learner)) == {"keypoints", "corrected"}
-    assert reports.flag_counts(school)[number] == 1
+    assert reports.word_counts(school)[number]["different"] == 1
     assert school.media_in_use() == {folder.name for folder in school.media.iterdir()}
 
 
@@ -120,7 +119,7 @@ def test_deleting_a_student_leaves_no_trace_and_no_one_else_changes(store, video
     while not jobs.statuses(store)[0].outcome:
         time.sleep(0.05)
     lesson = lesson_of(store, "Zxqvkw")
-    corrections.review_word(store, lesson.learner.id, [j.word for j in lesson.comparison.words], 0, comment="Zxqvkw!")
+    decisions.annotate(store, lesson, 0, "Zxqvkw!")
     assert made.files_holding(store.folder, "Zxqvkw")
     people.delete_speakers(store, [lesson.learner.speaker])
     assert made.everything(store) == before
@@ -152,9 +151,9 @@ def test_a_reference_set_travels_without_names_and_gives_the_same_scores(school,
 
 
 def test_the_class_and_research_tables(school):
-    [row] = [row for row in reports.class_sounds(school) if row.flagged]
-    assert (row.speaker_id, row.sound, row.flagged, row.judged) == (find_speaker(school, "Aiko").id, "r", 1, 1)
-    assert reports.student_sounds(school, row.speaker_id) == []
+    aiko = of(school, "Aiko")
+    flagged = [(n, sound) for n, own in reports.class_tallies(school).items() for sound in own if own[sound].flagged]
+    assert (flagged, reports.student_tallies(school, aiko.speaker.id)) == ([(aiko.id, "r")], {})
     words = research.results(
         school, "words", research.Filters(word="RAIN", sentences=(1,), streams=("speaker",)), named=False
     )

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests import made
-from tongue.school import jobs, reanalysis
+from tongue.school import jobs
 from tongue.school.lessons import catch_up, current_lesson
 from tongue.store import media, opening, reports, sets, takes, version_1
 from tongue.store.backup import restore
@@ -54,6 +54,10 @@ def assert_as_it_was(store):
     assert load_playback(store, aiko).film_ends[-1] == (store.media / aiko.media / media.FILM).stat().st_size
     assert audio_path(store, aiko)
     assert store.media_in_use() == {folder.name for folder in store.media.iterdir()}
+
+
+def refreshed(store, which):
+    return jobs.run(store, jobs.Job("Refreshing", refresh=which)).failures == []
 
 
 @pytest.fixture
@@ -102,7 +106,7 @@ def test_a_refresh_redoes_old_results_without_tracking_and_leaves_a_released_les
     monkeypatch.setattr("tongue.school.analysis.scan", None)
     given = current_lesson(store, of(store, "Aiko"))
     native_words = load_reading(store, given.references[0]).words
-    assert reanalysis.refresh_all(store) == []
+    assert refreshed(store, "unreleased")
     catch_up(store)
     assert [r.speaker.name for r in recordings(store).values() if r.older_method] == ["Aiko"]
     kept = current_lesson(store, of(store, "Aiko"))
@@ -112,7 +116,7 @@ def test_a_refresh_redoes_old_results_without_tracking_and_leaves_a_released_les
     botan = current_lesson(store, of(store, "Botan"))
     assert (botan.verdict(2), botan.review(2).comment, len(botan.references)) == ("ok", "Fine today", 2)
 
-    assert reanalysis.refresh_all(store, released=True) == []
+    assert refreshed(store, "all")
     aiko = current_lesson(store, of(store, "Aiko"))
     assert (aiko.older_method, aiko.learner.released, aiko.review(2).comment) == (False, True, "Curl it back")
     assert aiko.words[1].start == pytest.approx(given.words[1].start)
@@ -126,4 +130,4 @@ def test_a_reference_set_opens_with_its_text(store, tmp_path):
     assert "see talk rain go" in texts(store).values()
     learner = made.stored(store, made.contour_file(tmp_path / "a.csv", 4, made.TAP, "see talk rain go"), "Aiko")
     assert len(current_lesson(store, learner).references) == 2
-    assert reanalysis.refresh_all(store) == []
+    assert refreshed(store, "unreleased")

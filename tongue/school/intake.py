@@ -226,15 +226,3 @@ def _is_simulated(fingerprints: Mapping[str, object]) -> bool:
 def _demo_fingerprints() -> set[str]:
     """The demo's videos count as simulated however they come in."""
     return {analysis.hash_of([path]) for path in DEMO.rglob("*.mp4")}
-
-
-def reanalyse(store: Store, number: int, options: Options, progress: Progress = silently) -> None:
-    from tongue.school import reanalysis
-
-    reanalysis.reanalyse(store, number, options, progress)
-
-
-def trace_with_all(store: Store, number: int, progress: Progress = silently) -> None:
-    from tongue.school import reanalysis
-
-    reanalysis.trace_with_all(store, number, progress)

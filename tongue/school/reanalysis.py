@@ -2,7 +2,7 @@
 
 from dataclasses import fields, replace
 
-from tongue.core.errors import Busy, TongueError
+from tongue.core.errors import TongueError
 from tongue.core.options import TRACKERS, Options
 from tongue.core.reading import Reading
 from tongue.core.signals import Progress, part_of, silently
@@ -62,19 +62,6 @@ def refresh(store: Store, number: int, progress: Progress = silently) -> None:
     if any(take.version < VERSION for take in takes.takes(store, number)):
         _analyse_again(store, stored, {}, progress, "", track=False)
     lessons.redo(store, recordings.recording(store, number))
-
-
-def refresh_all(store: Store, progress: Progress = silently, *, released: bool = False) -> list[str]:
-    """`refresh` every result of an older method. Gives a sentence for each that had to stay as it was."""
-    due, failures = [recordings.recording(store, number) for number in of_older_method(store, released=released)], []
-    for index, stored in enumerate(due):
-        try:
-            refresh(store, stored.id, part_of(progress, index / len(due), (index + 1) / len(due)))
-        except Busy:
-            raise
-        except TongueError as error:
-            failures.append(f"{stored.label()}: {error}")
-    return failures
 
 
 def _analyse_again(

@@ -118,21 +118,7 @@ def _giving_way(word: Word, others: Sequence[Word]) -> Word:
     return replace(_placed(word, start, end), confidence=word.confidence)
 
 
-MAX_COMMENT = 2000
-
-
 def review_word(store: Store, number: int, words: Sequence[Word], position: int, **changes: Any) -> None:
     with store.transaction():
         where = number, pieces_of(store, number), words
         save_reviews(store, *where, {position: replace(reviews(store, *where).get(position, Review()), **changes)})
-
-
-def room_for(words: Sequence[Word], position: int, duration: float) -> tuple[float, float]:
-    from tongue.store import boundaries
-
-    return boundaries.room_for(words, position, duration)
-
-
-def move_word(store: Store, number: int, words: Sequence[Word], position: int, start: float, end: float) -> None:
-    review_word(store, number, words, position, start_time=start, end_time=end)
-    revise(store, number)

@@ -16,8 +16,9 @@ from tongue.core.geometry import usable
 from tongue.core.options import NO_TEXT, Options
 from tongue.core.reading import Reading
 from tongue.io.archive import unpack
+from tongue.io.folders import name_key
 from tongue.io.recording import check_file
-from tongue.io.roster import Person, name_key
+from tongue.io.roster import Person
 from tongue.speech import passage
 from tongue.store import media, preferences, takes, version_1
 from tongue.store.database import Store

@@ -103,23 +103,6 @@ _SOUNDS = """
 """
 
 
-def class_sounds(store: Store) -> list[Row]:
-    """For each learner's latest day and each sound: how many words with it were judged, and how many flagged."""
-    lessons = """FROM recordings WHERE comparison_id IS NOT NULL
-        AND speaker_id IN (SELECT id FROM speakers WHERE role = 'learner')
-        QUALIFY recorded_on = max(recorded_on) OVER (PARTITION BY speaker_id)"""
-    return store.rows(_SOUNDS.format(lessons=lessons))
-
-
 def student_sounds(store: Store, speaker: int) -> list[Row]:
     """The same for each day of one student's released lessons."""
     return store.rows(_SOUNDS.format(lessons="FROM recordings WHERE speaker_id = ? AND released"), speaker)
-
-
-def flag_counts(store: Store) -> dict[int, int]:
-    """The number of flagged words in each recording's lesson."""
-    rows = store.rows(
-        """SELECT recording_id, count_if(flagged)::INTEGER AS flags FROM reviewed_words
-        WHERE comparison_id IN (SELECT comparison_id FROM recordings) GROUP BY ALL"""
-    )
-    return {row.recording_id: row.flags for row in rows}

@@ -7,7 +7,8 @@ from functools import lru_cache
 from tongue.core.errors import TongueError
 from tongue.core.signals import Word
 from tongue.feedback.compare import MAX_REFERENCES
-from tongue.io.roster import MAX_NAME, name_key
+from tongue.io.folders import name_key
+from tongue.io.roster import MAX_NAME
 from tongue.speech.passage import pair
 from tongue.store.database import Store
 from tongue.store.pieces import pieces_of
