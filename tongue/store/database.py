@@ -89,6 +89,8 @@ class Store:
         self.media, self.incoming, self.unsettled, self.jobs = (
             folder / n for n in ("media", "incoming", "unsettled", "jobs")
         )
+        self.unstored = folder / "unstored"
+        """Takes that are being recorded, or that could not be stored yet, in a folder for each speaker's id."""
         self.keeping_media = FileLock(folder / "media.lock")
         """While this is held, no media is removed."""
         self._threads, self._processes = threading.RLock(), FileLock(folder / "store.lock", thread_local=False)

@@ -11,6 +11,7 @@ from tongue.school.jobs import queue
 from tongue.school.signin import Role
 from tongue.store.database import Store
 from tongue.store.opening import open_store
+from tongue.store.speakers import speakers
 from tongue.ui.shared import access, language
 from tongue.ui.shared.parts import notice, reporting, web_file
 
@@ -52,7 +53,7 @@ def page(name: str) -> Iterator[tuple[Store, access.Viewer]]:
     allowed = [path for path, other in PAGES.items() if viewer.role in other.roles]
     if viewer.role not in here.roles:
         st.switch_page(allowed[0])
-    speaks = language.preferred() if viewer.student else ENGLISH
+    speaks = language.preferred(speakers(store)[viewer.student].language) if viewer.student else ENGLISH
     with top, in_language(speaks):
         _menu(store, viewer, allowed, f"pages/{name}.py")
         st.session_state["announced"] = message = st.session_state.pop("done", None)
