@@ -36,7 +36,7 @@ def zipped(path, names, encoding=None, content=b"x"):
 
 @pytest.mark.parametrize(("encoding", "mark"), [("utf-8-sig", ","), ("cp932", ","), ("utf-16", "\t"), ("utf-8", ";")])
 def test_a_class_list_as_a_spreadsheet_saves_it(tmp_path, encoding, mark):
-    text = "Class 2B\n\n Name ,Role,First Language\n山田 花子,Student,日本語\n,,\nSam Lee,NATIVE,English\n"
+    text = "Class 2B\n\n Name ,Role,First Language\n山田 花子,Student,日本語\n,,\n---\nSam Lee,NATIVE,English\n"
     (path := tmp_path / "class.csv").write_text(text.replace(",", mark), encoding, newline="\r\n")
     assert people(path) == [Person("山田 花子", "learner", "日本語"), Person("Sam Lee", "native", "English")]
 

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from tests.io.test_roster import zipped
+from tongue.core.errors import BadFile
 from tongue.core.options import NO_TEXT, Options
 from tongue.core.signals import Word
 from tongue.io.audio import wav_bytes
@@ -104,6 +105,29 @@ def test_names_tell_the_speaker_and_role_or_else_it_asks(survey, names, as_zip, 
     assert who(plan) == expected.split()
     assert {row.recorded_on for row in plan.rows} <= {SAVED, date(2027, 1, 11)}
     assert len(job_for(plan, "").left_out) == expected.count(ASKS)
+
+
+def test_a_folder_names_its_speaker_only_if_nothing_in_it_does(survey):
+    assert who(make_plan(survey(["lesson1.wav", "lesson2.wav"], name="Aiko"))) == ["Aiko", "Aiko"]
+    assert who(make_plan(survey(["Botan.wav", "lesson1.wav"], name="2B"))) == ["Botan", ASKS]
+
+
+def test_a_stored_speaker_settles_a_doubt_and_never_takes_anothers_file(survey):
+    store = [stored("Aiko", "learner"), stored("lesson1", "learner")]
+    assert who(make_plan(survey(["2B/aiko.wav"], "x.zip"), store)) == ["Aiko"]
+    found = survey(["Botan/lesson1.wav", "Chiyo/Aiko.wav", "Monday/Aiko/x.wav"], name="other")
+    assert who(make_plan(found, store)) == ["Botan", ASKS, "Aiko"]
+
+
+def test_two_lists_that_disagree_are_named(survey):
+    found = survey({"a.csv": "name,role\nSam,native\n", "b.csv": "name,role\nSam,learner\n"})
+    assert [one.problem for one in make_plan(found).lists] == ["", "b.csv and a.csv disagree about Sam."]
+
+
+def test_too_many_files_are_refused_before_any_is_opened(survey, monkeypatch):
+    monkeypatch.setattr("tongue.school.importing.entries.MAX_ENTRIES", 2)
+    with pytest.raises(BadFile, match="more than the limit of 2 recordings"):
+        survey(["a.wav", "b.wav", "c.wav"])
 
 
 def test_one_answer_gives_each_file_its_own_value(survey):

@@ -95,6 +95,11 @@ def test_a_failure_stays_when_another_speakers_file_has_the_same_name():
     assert still_standing(failures, later, Outcome()) == [failures[0], failures[2]]
 
 
+def test_a_new_students_file_that_is_stored_under_another_name_is_named(school, videos):
+    [failure] = jobs.run(school, jobs.Job("", [adding(videos["learner"], "Chiyo")])).failures
+    assert str(failure) == "Chiyo: learner.mp4 is already stored, as a recording of Aiko."
+
+
 def test_a_report_from_store_format_1_is_read():
     content = json.dumps({"done": [3], "skipped": [], "failures": ["Aiko: a.mp4 is empty."]}).encode()
     assert decode_outcome(content) == Outcome([3], [], [Failure("Aiko: a.mp4 is empty.")])

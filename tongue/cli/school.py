@@ -9,7 +9,7 @@ import typer
 from typer import Argument, Option
 
 from tongue.cli.common import Rate, Text, Tracker, Yes, progress_bar
-from tongue.core.errors import TongueError
+from tongue.core.errors import BadFile, TongueError
 from tongue.core.options import Accent, Options
 
 if TYPE_CHECKING:
@@ -107,6 +107,8 @@ def import_class(
             raise TongueError("\n".join(problems))
         print(*wording.as_lines(plan), sep="\n", flush=True)
         job = job_for(plan, folder.name, options, reference_set)
+        if not (job.additions or job.people or job.left_out):
+            raise BadFile(folder, "holds no recordings")
         advice = [_ADVICE[about] for about in _ADVICE if any(q.about == about for r in plan.rows for q in r.questions)]
         if not dry_run:
             _run(job, advice)

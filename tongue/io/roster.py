@@ -95,6 +95,8 @@ def read_class_list(path: Path) -> dict[str, Listed]:
     places = _places(header)
     people: dict[str, Listed] = {}
     for line, cells in rows:
+        if not any(letter.isalnum() for cell in cells for letter in cell):  # a rule of dashes, or the like
+            continue
         if any(cells[len(header) :]):
             raise BadFile(path, f"has more columns on line {line} than in its header")
         given = {column: _tidy(cells[place]) for column, place in places.items() if place < len(cells)}
@@ -113,8 +115,8 @@ def _listed(path: Path, line: int, row: dict[str, str]) -> Listed:
     if row["role"] and role is None:
         raise BadFile(path, f"has the role “{row['role'][:30]}” on line {line}, where learner or native belongs")
     if language is None:
-        cause = f"has the language “{row['language'][:30]}” on line {line}, where a name such as Japanese belongs"
-        raise BadFile(path, cause)
+        found = f"has the language “{row['language'][:30]}” on line {line}"
+        raise BadFile(path, f"{found}, where that of the student's pages belongs, such as Japanese or English")
     person = Person(row["name"], role or "learner", row["first_language"], row["accent"], language, row["cohort"])
     return Listed(person, role_given=role is not None)
 

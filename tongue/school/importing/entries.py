@@ -7,12 +7,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date
+from itertools import accumulate, islice
 from pathlib import Path, PurePosixPath
 
 from tongue.core.errors import BadFile, explain
 from tongue.core.signals import Word
 from tongue.io import contours, roster
-from tongue.io.archive import unpack
+from tongue.io.archive import MAX_MEMBERS, unpack
 from tongue.io.files import open_recording, why_unused
 from tongue.io.folders import (
     find_recordings,
@@ -28,6 +29,7 @@ from tongue.school.importing.names import Place, is_class_folder
 
 _DOCUMENTS = (".md", ".rtf", ".pdf", ".doc", ".docx", ".odt", ".ppt", ".pptx", ".xlsx", ".jpg", ".jpeg", ".png")
 _DEEPEST_ZIP = 2
+MAX_ENTRIES = 2000
 
 
 @dataclass(frozen=True)
@@ -158,8 +160,17 @@ def natural_order(name: str) -> str:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name_key(name))
 
 
-def _contents(top: Path) -> Iterator[tuple[Path, bool]]:
+def _contents(top: Path) -> list[tuple[Path, bool]]:
     """Each recording, with True; each file that goes with none, and each empty folder, with False."""
+    if any(count > MAX_MEMBERS for count in accumulate(len(files) + 1 for _, _, files in os.walk(top))):
+        raise BadFile(top, f"holds more than the limit of {MAX_MEMBERS:,} files")
+    contents = list(islice(_walk(top), MAX_ENTRIES + 1))
+    if len(contents) > MAX_ENTRIES:
+        raise BadFile(top, f"holds more than the limit of {MAX_ENTRIES:,} recordings and stray files")
+    return contents
+
+
+def _walk(top: Path) -> Iterator[tuple[Path, bool]]:
     recordings = find_recordings(top)
     beside = defaultdict[Path, list[Path]](list)
     for path in recordings:

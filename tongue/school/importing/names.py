@@ -56,25 +56,39 @@ class Naming:
     answers: Mapping[str, str] = field(default_factory=dict)
 
 
-def speaker_of(place: Place, known: Mapping[str, str], shared_stems: Container[str] = ()) -> Naming:
-    """A speaker is named by their folder, or else by their file. A name such as "lesson 1" is nobody's.
+@dataclass(frozen=True)
+class Known:
+    """What is known beyond one recording's own place. Names are by their `name_key`."""
 
-    `known` has the names of the listed and stored speakers, by `name_key`. `shared_stems` are the `numbered_stem`s
-    that several short files have in common.
-    """
+    listed: Mapping[str, str]
+    """The names on the class list, also under their folders' names."""
+    stored: Mapping[str, str]
+    shared_stems: Container[str] = ()
+    """The `numbered_stem`s that several short files have in common."""
+    one_speaker: bool = False
+    """Nothing in the whole folder names anyone, so the folder's own name may."""
+
+    def spelling(self, name: str) -> str:
+        return self.listed.get(name_key(name)) or self.stored.get(name_key(name), name)
+
+
+def speaker_of(place: Place, known: Known) -> Naming:
+    """A speaker is named by their folder, or else by their file. A name such as "lesson 1" is nobody's."""
     own = _without_occasion(place.stem)
     for name in (*place.folders, *map(_without_occasion, place.folders), place.stem, own):
-        if name_key(name) in known:
-            return Naming(known[name_key(name)])
-    folders = [_without_occasion(folder) for folder in place.folders if _could_be_a_speaker(folder)]
-    files = [own] if _could_be_a_speaker(place.stem) and not _is_made_of(own, _TEXT_WORDS | _OCCASION_WORDS) else []
-    if not folders and not files:
-        naming = _from_outside(place, known)
+        if name_key(name) in known.listed:
+            return Naming(known.listed[name_key(name)])
+    folders = [_name_in(folder, known) for folder in place.folders if _could_be_a_speaker(folder)]
+    names_someone = _could_be_a_speaker(place.stem) and not _is_made_of(own, _TEXT_WORDS | _OCCASION_WORDS)
+    files = [_name_in(place.stem, known)] if names_someone else []
+    stored = [name for name in (*folders, *files) if name_key(name) in known.stored]
+    if stored and (stored[0] in folders or place.wrapped):
+        naming = Naming(stored[0])
     elif not folders:
-        naming = _from_file(own, place, known, shared_stems)
+        naming = _from_file(files[0], place, known) if files else _from_outside(place, known)
     elif len(folders) > 1:
         naming = _speaker_or_class(folders[0], folders[1])
-    elif files and files != folders and (place.wrapped or _is_made_of(folders[0], _TEXT_WORDS)):
+    elif files and files != folders and (stored or place.wrapped or _is_made_of(folders[0], _TEXT_WORDS)):
         naming = _speaker_or_class(folders[0], files[0])
     else:
         naming = Naming(folders[0])
@@ -136,24 +150,29 @@ def _holds_images(folder: Path) -> bool:
     return sum(path.suffix.lower() in images.SUFFIXES for path in folder.iterdir()) > 1
 
 
-def _from_file(name: str, place: Place, known: Mapping[str, str], shared_stems: Container[str]) -> Naming:
-    if place.outer and (around := known.get(name_key(place.outer[-1]))):
+def _name_in(name: str, known: Known) -> str:
+    return known.stored.get(name_key(name)) or known.spelling(_without_occasion(name))
+
+
+def _from_file(name: str, place: Place, known: Known) -> Naming:
+    if name_key(name) in known.stored:
+        return Naming(name)
+    if place.outer and (around := known.stored.get(name_key(place.outer[-1]))):
         return _speaker_or_class(around, name)
-    if (stem := numbered_stem(place)) in shared_stems:
+    if (stem := numbered_stem(place)) in known.shared_stems:
         question = f"Are the numbered files of “{stem}” one speaker's, or is each a speaker?"
         return Naming(question=question, answers={"One speaker": stem, "Each is a speaker": name})
     return Naming(name)
 
 
-def _from_outside(place: Place, known: Mapping[str, str]) -> Naming:
+def _from_outside(place: Place, known: Known) -> Naming:
     """For a recording whose own name and folders name nobody."""
     for folder in (place.stem, *reversed(place.folders)):
         if name_key(folder) in ("learner", "student", "native", "native speaker", "reference"):
             return Naming(folder, remark=f"Nothing else names the speaker, so they are called “{folder}”.")
-    around = place.outer[-1] if place.outer else ""
+    around = place.outer[-1] if place.outer and known.one_speaker else ""
     if around and _could_be_a_speaker(around) and not _is_made_of(around, _TEXT_WORDS | _OCCASION_WORDS):
-        name = _without_occasion(around)
-        return Naming(known.get(name_key(name), name), remark=f"The speaker is named after “{around}”.")
+        return Naming(_name_in(around, known), remark=f"The speaker is named after “{around}”.")
     return Naming(question="Who is the speaker? Neither the file nor a folder is named after one.")
 
 

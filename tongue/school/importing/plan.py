@@ -27,19 +27,11 @@ def make_plan(
 ) -> Plan:
     """A row for every entry. `corrections` are by the name of an entry or of a class list."""
     said = defaultdict(Correction, corrections or {})
-    lists = [one for one in survey.lists if said[one.name].use]
+    lists = _checked([one for one in survey.lists if said[one.name].use])
     listed = _listed(lists)
     in_store = {name_key(speaker.name): speaker for speaker in stored if not speaker.simulated}
-    known = {key: speaker.name for key, speaker in in_store.items()}
-    known |= {key: line.person.name for key, line in listed.items()}
-
-    short = [entry for entry in survey.entries if not entry.problem and entry.duration < _LONGEST_SENTENCE_SECONDS]
-    stems = Counter(names.numbered_stem(entry.place) for entry in short)
-    shared = {stem for stem, count in stems.items() if stem and count > 1}
-    rows = []
-    for entry in sorted(survey.entries, key=_reading_order):
-        naming = names.speaker_of(entry.place, known, shared)
-        rows.append(_row(entry, naming, said[entry.name], known, options))
+    known = _known(survey.entries, listed, in_store)
+    rows = [_row(entry, said[entry.name], known, options) for entry in sorted(survey.entries, key=_reading_order)]
 
     by_speaker = defaultdict[str, list[Row]](list)
     for row in rows:
@@ -94,6 +86,31 @@ def _reading_order(entry: Entry) -> tuple[str, bool, str]:
     return natural_order(folder), grouping.is_retake(entry), natural_order(name.rpartition(".")[0] or name)
 
 
+def _checked(lists: Sequence[ClassList]) -> list[ClassList]:
+    """A list that contradicts an earlier one has that as its problem."""
+    first: dict[str, tuple[Listed, str]] = {}
+    checked = []
+    for one in lists:
+        clashes = [key for key, line in one.people.items() if first.setdefault(key, (line, one.name))[0] != line]
+        if clashes:
+            problem = f"{one.name} and {first[clashes[0]][1]} disagree about {one.people[clashes[0]].person.name}."
+            one = ClassList(one.name, {}, problem)
+        checked.append(one)
+    return checked
+
+
+def _known(entries: Sequence[Entry], listed: Mapping[str, Listed], in_store: Mapping[str, Speaker]) -> names.Known:
+    usable = [entry for entry in entries if not entry.problem]
+    stems = Counter(names.numbered_stem(entry.place) for entry in usable if entry.duration < _LONGEST_SENTENCE_SECONDS)
+    known = names.Known(
+        listed={key: line.person.name for key, line in listed.items()},
+        stored={key: speaker.name for key, speaker in in_store.items()},
+        shared_stems={stem for stem, count in stems.items() if stem and count > 1},
+    )
+    namings = (names.speaker_of(entry.place, known) for entry in usable)
+    return replace(known, one_speaker=not listed and not any(naming.name or naming.answers for naming in namings))
+
+
 def _listed(lists: Sequence[ClassList]) -> dict[str, Listed]:
     """Each line under its folder's name, and under its person's."""
     by_folder = {key: line for one in lists for key, line in one.people.items()}
@@ -105,12 +122,13 @@ def _as_stored(line: Listed, in_store: Mapping[str, Speaker]) -> Person:
     return replace(line.person, role=speaker.role) if speaker and not line.role_given else line.person
 
 
-def _row(entry: Entry, naming: names.Naming, said: Correction, known: Mapping[str, str], options: Options) -> Row:
+def _row(entry: Entry, said: Correction, known: names.Known, options: Options) -> Row:
+    naming = names.speaker_of(entry.place, known)
     typed = " ".join((said.speaker or "").split())[:MAX_NAME].strip()
     row = Row(
         entry,
         use=said.use and not entry.problem,
-        speaker=known.get(name_key(typed), typed) or naming.name,
+        speaker=known.spelling(typed) or naming.name,
         recorded_on=said.recorded_on or names.date_of(entry.place) or entry.saved_on,
         text=options.text if said.text is None else said.text,
         rate=(said.rate or options.rate) if entry.needs_rate else None,

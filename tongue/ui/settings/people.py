@@ -63,11 +63,10 @@ def _move(store: Store, person: Speaker, people: list[Speaker]) -> None:
     if not own:
         text(f"{person.label()} has no recordings.")
         return
-    left, right = st.columns(2)
     labels = distinct(own)
-    number = left.selectbox("Recording", list(own), format_func=labels.__getitem__, key=f"moved-{person.id}")
+    number = st.selectbox("Recording", list(own), format_func=labels.__getitem__, key=f"moved-{person.id}")
     others = [other.name for other in people if other.id != person.id and other.simulated == person.simulated]
-    name = right.selectbox(
+    name = st.selectbox(
         "Whose it is",
         others,
         None,
@@ -80,12 +79,12 @@ def _move(store: Store, person: Speaker, people: list[Speaker]) -> None:
     owner = find_speaker(store, name, simulated=person.simulated)
     role = owner.role if owner else person.role
     follows = "Students will be compared with it." if role == "native" else "It is theirs to see once you release it."
-    question = f"Move the recording of {person.label()} of {labels[number]} to {name}, a {role}? {follows}"
+    question = f"Move {person.label()}’s recording ({labels[number]}) to {name}, a {role}? {follows}"
     if confirmed("Move the recording", question, key=f"move-{number}-{name}"):
         with store.transaction():
             move_recording(store, number, add_speaker(store, Person(name, role), simulated=person.simulated))
         queue(store).wake()
-        done(f"The recording of {labels[number]} is now {name}’s.")
+        done(f"The recording ({labels[number]}) is now {name}’s.")
 
 
 def _delete(store: Store, person: Speaker) -> None:

@@ -27,7 +27,8 @@ def show_jobs(store: Store, *, results: bool = True) -> bool:
     watched, st.session_state["watched-jobs"] = st.session_state.get("watched-jobs", []), waiting
     with st.container():
         if waiting:
-            stylesheet("work.css")
+            if not results:  # elsewhere than on Upload, the teacher may be far down the page
+                stylesheet("work.css")
             with st.container(key="under-way", border=True):
                 _watch(store, waiting)
         for status in reversed(statuses):

@@ -4,6 +4,7 @@ import uuid
 import weakref
 from collections.abc import Sequence
 from contextlib import ExitStack
+from functools import cached_property
 from pathlib import Path, PureWindowsPath
 
 import streamlit as st
@@ -22,18 +23,25 @@ class Draft:
     """Uploads in a scratch folder, which lasts until they are queued or abandoned. Use `draft_for` to get one."""
 
     def __init__(self, store: Store, name: str) -> None:
-        stack = ExitStack()
-        self._store, self._name, self._close = store, name, weakref.finalize(self, stack.close)
+        self._store, self._name, self._stack = store, name, ExitStack()
+        self._close = weakref.finalize(self, self._stack.close)
         self.key = uuid.uuid4().hex
         """Part of its widgets' keys, so that the next draft starts afresh."""
         self.setups: dict[str, Setup] = {}
         """The crops that the teacher has corrected, by entry."""
-        self._files = stack.enter_context(store.staging()) / "files"
-        self._uploads = self._files / "uploaded images"
-        self._uploads.mkdir(parents=True)
-        self._surveyor = Surveyor(self._files)
         self._written: dict[str, Path] = {}
         self._surveyed: tuple[object, Survey] | None = None
+
+    @cached_property
+    def _uploads(self) -> Path:
+        """Its name is what a recording is called that was uploaded as loose images. Zips are unpacked beside it."""
+        folder = self._stack.enter_context(self._store.staging()) / "files" / "uploaded images"
+        folder.mkdir(parents=True)
+        return folder
+
+    @cached_property
+    def _surveyor(self) -> Surveyor:
+        return Surveyor(self._uploads.parent)
 
     def uploader(self, label: str) -> Survey | None:
         """Draw the box for files, and give what is in those chosen so far."""
@@ -55,7 +63,7 @@ class Draft:
 
     def submit(self, job: Job) -> None:
         """Queue the job with these files, and show the page afresh."""
-        queue(self._store).submit(job, self._files)
+        queue(self._store).submit(job, self._uploads.parent)
         del st.session_state[self._name]
         self._close()
         st.rerun()

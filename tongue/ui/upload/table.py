@@ -39,7 +39,8 @@ def who_is_who(store: Store, draft: Draft, survey: Survey, options: Options) -> 
     names = [row.speaker for row in plan.rows] + [person.name for person in plan.unrecorded]
     data = {
         "lists": [
-            {"name": one.name, "note": wording.list_contents(one), "broken": bool(one.problem)} for one in survey.lists
+            {"name": name, "note": wording.list_contents(one), "broken": bool(one.problem)}
+            for name, one in {one.name: one for one in (*survey.lists, *plan.lists)}.items()
         ],
         "rows": [
             _shown(row, same_occasion[row.speaker, row.recorded_on, row.text], lessons[row.speaker, row.recorded_on])
