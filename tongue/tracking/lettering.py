@@ -54,7 +54,7 @@ def find_lettering(frames: Sequence[np.ndarray]) -> np.ndarray:
 
 
 def _side_by_side(strokes: np.ndarray) -> np.ndarray:
-    """Where three neighbouring rows each cross several strokes. A steady tongue root, however steep, is only one or two."""
+    """Where three neighbouring rows each cross several strokes. A steady tongue root is only one or two."""
     left_edges = np.diff(strokes.astype(np.float32), axis=1, prepend=0) > 0
     crossed = cv2.boxFilter(left_edges.astype(np.float32), -1, (_FEW_LETTERS, 1), normalize=False)
     return np.asarray(cv2.erode(crossed, np.ones((3, 1), np.uint8)) >= _FEWEST_STROKES)
