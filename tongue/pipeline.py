@@ -5,14 +5,14 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from tongue.core.errors import BadFile, TongueError
+from tongue.core.errors import TongueError
 from tongue.core.options import NO_TEXT, Options
 from tongue.core.reading import Reading, Timing
 from tongue.core.signals import Progress, Word, part_of, silently
 from tongue.io.files import open_recording
 from tongue.io.recording import Recording
 from tongue.speech import passage, wav2vec2
-from tongue.speech.align import NoSpeech, align
+from tongue.speech.align import NoSpeech, WrongText, align
 from tongue.speech.phones import with_phones
 from tongue.tracking.scan import Scan, scan
 from tongue.trajectories.mutis import mutis_of
@@ -108,5 +108,5 @@ def find_words(
         with suppress(NoSpeech):
             return align(samples, words, recording.path, progress), "sound"
     if recording.words:
-        raise BadFile(recording.path, "has word times that are not of the given text")
+        raise WrongText(recording.path, "has word times that are not of the given text")
     return words, "none"

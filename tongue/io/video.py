@@ -147,7 +147,7 @@ def _first_frames(path: Path, number: int) -> tuple[float | None, bool]:
     return audio_start, round(frame.rotation / 90) % 2 == 1
 
 
-class _Grey:
+class Grey:
     """Upright grey pictures, all of the first frame's size."""
 
     def __init__(self) -> None:
@@ -161,7 +161,7 @@ class _Grey:
 
 
 def _stream(path: Path, number: int, index: _Index, origin: float) -> Iterator[Frame]:
-    grey, time, stamp, count = _Grey(), -np.inf, np.nan, 0
+    grey, time, stamp, count = Grey(), -np.inf, np.nan, 0
     with open_media(path) as container:
         stream = container.streams[number]
         assert isinstance(stream, av.VideoStream)
@@ -184,7 +184,7 @@ def _stream(path: Path, number: int, index: _Index, origin: float) -> Iterator[F
 
 def _glimpse(path: Path, number: int, index: _Index) -> list[np.ndarray]:
     """Decode only the first few packets after some keyframes."""
-    grey, frames = _Grey(), []
+    grey, frames = Grey(), []
     starts = {index.keyframes[i] for i in spread(len(index.keyframes))}
     with open_media(path) as container:
         stream = container.streams[number]

@@ -25,7 +25,7 @@ from tongue.tracking.trackers import Tracker, tracker_for
 from tongue.tracking.view import View, find_view
 
 _BATCH_PIXELS = 4_000_000
-_LEAST_PRESENCE = 0.3
+LEAST_PRESENCE = 0.3
 _POOR = 0.35
 
 _DESCRIBED_EVERY = 1 / 40
@@ -67,7 +67,7 @@ def view_of(recording: Recording, glimpses: list[np.ndarray], setup: Setup) -> V
 
 
 def check_view(recording: Recording, view: View, setup: Setup) -> None:
-    if view.presence < _LEAST_PRESENCE:
+    if view.presence < LEAST_PRESENCE:
         if setup.box or setup.tip:
             raise BadFile(recording.path, "shows no tongue inside that crop, or with its tip on that side")
         raise BadFile(recording.path, "does not look like ultrasound of a tongue seen from the side")
