@@ -180,6 +180,6 @@ def test_deleting_a_speaker_empties_every_table_and_folder_of_theirs(drill, tmp_
         shutil.copytree(drill.media / lesson.learner.media, scratch / "try")
         tried = {"id": 99, "made_at": "2027-01-04", "sound": "r", "word": "red", "verdict": "ok", "duration": 1}
         drill.insert("attempts", [tried | {"speaker_id": botan.speaker.id, "media": drill.keep(scratch / "try")}])
-    (unstored := drill.folder / "unstored" / str(botan.speaker.id) / "take").mkdir(parents=True)
+    (unstored := drill.unstored / str(botan.speaker.id) / "take").mkdir(parents=True)
     removal.delete_speakers(drill, [botan.speaker.id])
     assert (made.everything(drill), unstored.parent.exists()) == (before, False)

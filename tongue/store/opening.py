@@ -1,12 +1,9 @@
 """Open the store: create it, bring it up to date, and tidy up after a crash."""
 
-import shutil
 import threading
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from tongue.core.errors import TongueError
 from tongue.core.paths import home
@@ -50,9 +47,4 @@ def _open(folder: Path) -> Store:
             migrate(store.path)
         with suppress(TongueError):  # a full disk must not keep results from being read
             store.settle()
-        for abandoned in [path for path in store.incoming.iterdir() if path.is_dir()]:
-            with suppress(Timeout):
-                with FileLock(abandoned.with_suffix(".lock"), blocking=False):
-                    shutil.rmtree(abandoned, ignore_errors=True)
-                abandoned.with_suffix(".lock").unlink(missing_ok=True)
     return store

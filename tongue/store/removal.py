@@ -50,7 +50,7 @@ def delete_speakers(store: Store, numbers: Sequence[int]) -> None:
         _delete_rows_with(store, "speaker_id", list(numbers))
         store.execute("DELETE FROM speakers WHERE id IN ?", list(numbers))
         for number in numbers:
-            shutil.rmtree(store.folder / "unstored" / str(number), ignore_errors=True)
+            shutil.rmtree(store.unstored / str(number), ignore_errors=True)
 
 
 def delete_set(store: Store, number: int) -> None:
