@@ -4,12 +4,15 @@ from pathlib import PureWindowsPath
 
 import streamlit as st
 
+from tongue.core.errors import TongueError
 from tongue.school.jobs import queue
-from tongue.speech.passage import MAX_LETTERS, WOLF_TITLE
-from tongue.store import exchange, preferences, sets
+from tongue.speech.passage import MAX_LETTERS
+from tongue.store import exchange, preferences, removal, sets
 from tongue.store.database import Store
 from tongue.store.recordings import recordings
+from tongue.ui.references.pictures import show_pictures
 from tongue.ui.review.exporting import written
+from tongue.ui.shared import access
 from tongue.ui.shared.parts import confirmed, done, download, notice, reporting, text
 from tongue.ui.shared.shell import chosen, distinct, link
 
@@ -44,14 +47,38 @@ def _edit(store: Store, one: sets.ReferenceSet) -> None:
         members = st.multiselect("Recordings", list(labels), one.members, labels.__getitem__)
         if st.form_submit_button("Save the set"):
             sets.edit_set(store, one, name, accent, members)
+            queue(store).wake()
             done("The set has been saved.")
+    with st.container(horizontal=True):
+        if st.button("Export the set", key=f"export-{one.id}"):
+            _export(store, one.id)
+        question = (
+            f"Delete the set “{one.label()}”? Recordings that came in another school’s file go with it; your own stay."
+        )
+        if confirmed("Delete the set", question, key=f"set-{one.id}"):
+            removal.delete_set(store, one.id)
+            done(f"The set “{one.label()}” has been deleted.")
+
+
+@st.dialog("Look at the pictures first", width="large")
+@access.fragment("teacher")
+def _export(store: Store, number: int) -> None:
+    """The file is of the set as this very run shows it."""
+    one = next((known for known in sets.reference_sets(store) if known.id == number), None)
+    if one is None:
+        raise TongueError("That reference set has been deleted.")
+    text(
+        "The file will hold these speakers’ voices and these pictures, so ask them before you share it. Tongue blacks "
+        "out writing that it finds on the screen. If you can still read a name here, take that recording out of the "
+        "set, or analyse it again with a crop."
+    )
+    for member in one.members:
+        show_pictures(store, recordings(store)[member])
     download(
-        "Export the set",
+        "I can see no name: save the file",
         one.label() + exchange.SUFFIX,
         lambda: written(store, lambda path: exchange.export_set(store, one, path)),
-    )
-    st.caption(
-        "The file holds these speakers’ voices and tongue pictures, without their names. Ask them before you share it."
+        key=f"save-set-{one.id}-{one.members}",
     )
 
 
@@ -61,7 +88,9 @@ def texts_section(store: Store) -> None:
         with st.container(border=True):
             text(title, style="advice")
             text(words[:200] + "…" * (len(words) > 200), style="quiet")
-            if title != WOLF_TITLE and confirmed("Delete this text", "Recordings of it are kept.", key=f"text-{title}"):
+            if title not in preferences.built_in_texts() and confirmed(
+                "Delete this text", f"Delete “{title}”? Recordings of it are kept.", key=f"text-{title}"
+            ):
                 preferences.delete_text(store, title)
                 done("The text has been deleted.")
     with st.form(f"new-text-{len(preferences.texts(store))}"):
