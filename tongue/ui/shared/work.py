@@ -67,8 +67,11 @@ def _as_it_stands(store: Store, outcome: Outcome) -> Outcome:
 def _report(store: Store, status: jobs.Status, outcome: Outcome) -> None:
     known = recordings(store)
     with st.container(border=True):
-        kind = "error" if outcome.failures else "info" if outcome.cancelled else "success"
-        notice(kind, f"{status.job.title}: {outcome.summary()}")
+        summary = f"{status.job.title}: {outcome.summary()}"
+        if outcome.failures:
+            notice("error", summary)
+        else:
+            notice("info" if outcome.cancelled else "success", summary)
         for sentence in (*outcome.failures, *outcome.remarks):
             text(str(sentence))
         numbers = dict.fromkeys(failure.recording for failure in outcome.failures if failure.recording)
