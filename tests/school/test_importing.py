@@ -186,7 +186,8 @@ def test_contours_with_no_times_wait_for_a_rate(survey):
     ("seconds", "text", "expected"),
     [
         ({"s1": 9, "s2": 9, "s10": 9, "s3": 9, "s4": 9}, None, ["s1 s2 s3 s4 s10"]),
-        ({"a": 4, "b": 5, "c": 4, "d": 6, "e": 5}, FIVE, ["a b c d e"]),
+        ({"a": 4, "b": 5, "c": 4, "d": 9, "e": 5}, FIVE, ["a b c d e"]),
+        ({"a": 9, "b": 8, "c": 9, "d": 9, "e": 9}, FIVE, ["a", "b", "c", "d", "e"]),
         ({"a": 9, "b": 12}, FIVE, ["a", "b"]),
         ({"a": 60, "b": 90}, None, ["a", "b"]),
         ({"wolf": 90, "retake": 60}, None, ["wolf retake"]),

@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import math
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -62,6 +63,11 @@ def split_rows(path: Path, text: str, delimiter: str) -> list[Row]:
     except csv.Error as error:
         raise BadFile(path, f"is not a table from line {reader.line_num} on") from error
     return [row for row in rows if any(row[1])]
+
+
+def natural_order(name: str) -> str:
+    """A key that sorts "sentence 2" before "sentence 10"."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.lower())
 
 
 def headings(cells: list[str]) -> list[str]:

@@ -1,7 +1,6 @@
 """Everything in an upload, a folder or a zip: each recording, each class list, and why the rest cannot be used."""
 
 import os
-import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
@@ -19,7 +18,6 @@ from tongue.io.folders import (
     find_recordings,
     is_clutter,
     lacks_its_pictures,
-    name_key,
     namesakes,
     stem_of,
     unused_files,
@@ -153,11 +151,6 @@ class Surveyor:
         if key not in self._opened:
             self._opened[key] = _described(entry)
         return self._opened[key]
-
-
-def natural_order(name: str) -> str:
-    """Sorts "sentence 2" before "sentence 10"."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name_key(name))
 
 
 def _contents(top: Path) -> list[tuple[Path, bool]]:

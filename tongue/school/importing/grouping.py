@@ -7,6 +7,7 @@ a file is judged by its name, its TextGrid or prompt, or its length. One that co
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from statistics import median
 
 from tongue.core.errors import TongueError
 from tongue.core.options import NO_TEXT
@@ -35,22 +36,33 @@ def lesson_numbers(entries: Sequence[Entry], text: str | None) -> list[int]:
     own_words = [_own_words(entry) for entry in entries]
     if text is None and all(own_words) and not all(_are_from(own, words) for own in own_words):
         return _by_own_words(entries, own_words)
-    one_for_each_sentence = len(words) > 0 and len(entries) == words[-1].sentence + 1 > 2
-    fastest = _BRISK_WORDS_A_SECOND if one_for_each_sentence else _FASTEST_WORDS_A_SECOND
+    if _is_a_file_for_each_sentence(entries, words):
+        return [1] * len(entries)
     numbers, number = [], 0
     for entry, own in zip(entries, own_words, strict=True):
-        if number == 0 or not _is_part(entry, own, words, fastest):
+        if number == 0 or not _is_part(entry, own, words):
             number += 1
         numbers.append(number)
     return numbers
 
 
-def _is_part(entry: Entry, own: Sequence[Word], words: Sequence[Word], fastest: float) -> bool:
+def _is_a_file_for_each_sentence(entries: Sequence[Entry], words: Sequence[Word]) -> bool:
+    """In a short text a slow sentence can take as long as a fast reading of it all, so the files are judged together:
+    the usual one is too short for the text, and none is far longer."""
+    if not words or not len(entries) == words[-1].sentence + 1 > 2:
+        return False
+    if any(entry.words or not entry.has_audio for entry in entries):
+        return False
+    usual, longest = median(entry.duration for entry in entries), max(entry.duration for entry in entries)
+    return len(words) > _BRISK_WORDS_A_SECOND * usual and longest < 2.5 * usual
+
+
+def _is_part(entry: Entry, own: Sequence[Word], words: Sequence[Word]) -> bool:
     if _NAMED_AS_A_PART.search(entry.place.stem):
         return True
     if pairs := passage.pair(own, words):
         return len(pairs) < _MOST_OF_A_TEXT * len(words)
-    return entry.has_audio and not entry.words and len(words) > fastest * entry.duration > 0
+    return entry.has_audio and not entry.words and len(words) > _FASTEST_WORDS_A_SECOND * entry.duration > 0
 
 
 def _own_words(entry: Entry) -> Sequence[Word]:

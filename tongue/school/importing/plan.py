@@ -7,8 +7,9 @@ from dataclasses import replace
 from tongue.core.options import Options, Setup
 from tongue.io.folders import name_key
 from tongue.io.roster import MAX_NAME, Listed, Person, Role
+from tongue.io.text import natural_order
 from tongue.school.importing import grouping, names
-from tongue.school.importing.entries import ClassList, Entry, Survey, natural_order
+from tongue.school.importing.entries import ClassList, Entry, Survey
 from tongue.school.importing.rows import Correction, Plan, Question, Row
 from tongue.school.intake import Addition
 from tongue.school.jobs import Job

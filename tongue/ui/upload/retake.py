@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from tongue.core.options import Setup
-from tongue.school.importing.entries import natural_order
+from tongue.io.text import natural_order
 from tongue.school.intake import Addition
 from tongue.school.jobs import Job
 from tongue.store.database import Store
