@@ -3,11 +3,12 @@
 import gc
 import os
 import socket
+import tempfile
 import threading
 import tomllib
 import webbrowser
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,7 @@ from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from tongue.core.errors import TongueError, explain
-from tongue.core.paths import SHIPPED
+from tongue.core.paths import SHIPPED, home
 from tongue.ui import SIGN_IN_VARIABLE
 
 
@@ -67,10 +68,19 @@ async def started(_app: st.App, *, browse: bool = False) -> AsyncIterator[None]:
     print(f"Tongue is running at {address.format('localhost')}. Press Ctrl+C to stop it.", flush=True)
     if st.get_option("server.address") == "0.0.0.0" and "*" in st.get_option("server.allowedHosts"):
         print(f"Other computers reach it at {address.format(socket.gethostname())}.", flush=True)
+    _keep_temporary_files_in_the_store()
     threading.Thread(target=_get_ready, daemon=True).start()
     if browse:
         threading.Timer(0.3, webbrowser.open, [address.format("localhost")]).start()
     yield
+
+
+def _keep_temporary_files_in_the_store() -> None:
+    """The web server puts each large upload in a temporary file, and uploads are personal data."""
+    with suppress(OSError):  # opening the store says what is wrong with its folder
+        home().mkdir(mode=0o700, parents=True, exist_ok=True)
+        (home() / "temporary").mkdir(exist_ok=True)
+        tempfile.tempdir = str((home() / "temporary").resolve())
 
 
 def _get_ready() -> None:

@@ -5,6 +5,7 @@ from pathlib import PureWindowsPath
 import streamlit as st
 
 from tongue.core.errors import TongueError
+from tongue.feedback.drills import built_in_texts
 from tongue.school.jobs import queue
 from tongue.speech.passage import MAX_LETTERS
 from tongue.store import exchange, preferences, removal, sets
@@ -88,7 +89,7 @@ def texts_section(store: Store) -> None:
         with st.container(border=True):
             text(title, style="advice")
             text(words[:200] + "…" * (len(words) > 200), style="quiet")
-            if title not in preferences.built_in_texts() and confirmed(
+            if title not in built_in_texts() and confirmed(
                 "Delete this text", f"Delete “{title}”? Recordings of it are kept.", key=f"text-{title}"
             ):
                 preferences.delete_text(store, title)
