@@ -38,3 +38,13 @@ def test_guesses_are_slowed_even_if_right_but_only_for_that_address(store):
     with pytest.raises(TongueError, match="too many wrong guesses"):
         signin.sign_in(store, "the password", "guesser")
     assert signin.pass_for(store, signin.sign_in(store, "the password", "teacher's laptop"))
+
+
+def test_old_codes_and_links_do_not_keep_a_teacher_at_the_same_address_waiting(store):
+    credentials.set_password(store, "teacher", "the password")
+    for _ in range(5):
+        with pytest.raises(TongueError):
+            signin.sign_in(store, "aaaa-bbbb-cccc", "the proxy")
+        with pytest.raises(signin.NotRight):
+            signin.redeem(store, signin.ticket_for("the password"))
+    assert signin.pass_for(store, signin.sign_in(store, "the password", "the proxy"))
