@@ -92,7 +92,7 @@ def run(
 
     with store.transaction():  # learn that the store is busy before the long work, not after
         pass
-    outcome = Outcome(failures=list(job.left_out))
+    outcome = Outcome(failures=list(job.left_out), cancelled=cancelled())
     with ThreadPoolExecutor(max(2, CORES // 2)) as pool:
         try:
             for one in rounds:
