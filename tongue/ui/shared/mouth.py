@@ -64,8 +64,9 @@ def mouth(sound: str, move: Move | None = None) -> str:
         return ""
     upper_lip, lower_lip = _LIPS[sketch.lips]
     tongue, jaw = shapes[sketch.tongue], f'transform="translate(0 {sketch.jaw})"'
+    body = f"{_outline(tongue, sketch.jaw)}L170 {216 + sketch.jaw}Z"
     layers = [
-        f'<path d="{_outline(tongue, sketch.jaw)}L170 {216 + sketch.jaw}Z" fill="#eea3a0" stroke="#b4504c" stroke-width="2.5"/>',
+        f'<path d="{body}" fill="#eea3a0" stroke="#b4504c" stroke-width="2.5"/>',
         f'<g fill="#ecd9c6" stroke="#8c7560" stroke-width="1.5"><path d="{_HEAD.format(upper_lip=upper_lip)}"/>'
         f'<path {jaw} d="{_JAW.format(lower_lip=lower_lip)}"/><path fill="#fff" d="M253 100L268 94L270 125L264 127Z"/>'
         f'<path {jaw} fill="#fff" d="M246 164L262 166L261 135L255 134Z"/></g>',

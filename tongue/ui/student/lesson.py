@@ -1,62 +1,131 @@
 """A student's own lesson, in plain words."""
 
+import math
+from html import escape
+
 import streamlit as st
 
-from tongue.store.comparisons import Lesson
+from tongue.feedback.cues import CREDIT, topic_name
+from tongue.feedback.drills import built_in_texts, drills_for
+from tongue.feedback.translation import _
+from tongue.io.audio import AUDIO_RATE, wav_bytes
+from tongue.speech import voice
 from tongue.store.database import Store
-from tongue.ui.shared import wording
-from tongue.ui.shared.matching import parts_of
-from tongue.ui.shared.mouth import mouth
-from tongue.ui.shared.parts import notice, text
-from tongue.ui.shared.player import player
+from tongue.store.lesson import Lesson
+from tongue.ui.shared.lesson_cues import word_cue
+from tongue.ui.shared.matching import Matcher
+from tongue.ui.shared.parts import component, data_url, text
+from tongue.ui.shared.player import PlayerWording, player
+from tongue.ui.student import listening, markup
+from tongue.ui.student.focus import Attempt, Focus, foci
 
-FIRST_FEW = 3
-
-
-def practise(store: Store, lesson: Lesson) -> None:
-    words = lesson.comparison.words
-    positions = [i for i in _varied(lesson) if words[i].word.said]
-    if not positions:
-        judged = any(j.verdict in ("ok", "different") for j in words)
-        notice(
-            "info",
-            "No tongue difference was seen in this lesson."
-            if judged
-            else "This recording was not clear enough to judge.",
-        )
-    else:
-        st.subheader("Words to practise", anchor=False)
-    for position in positions[:FIRST_FEW]:
-        _card(store, lesson, position)
-    rest = positions[FIRST_FEW:]
-    if rest and st.toggle(f"Show {len(rest)} more", key=f"more-{lesson.id}"):
-        for position in rest:
-            _card(store, lesson, position)
-    for position, review in sorted(lesson.reviews.items()):
-        if review.comment and position not in positions and review.decision != "dismissed":
-            text(f"Your teacher, on “{words[position].word.text}”: {review.comment}", style="comment")
-    st.caption("This picture shows only your tongue. It cannot show your lips or your voice.")
+STRETCH = 10
+"""The most seconds that are played at once."""
 
 
-def _varied(lesson: Lesson) -> list[int]:
-    """The worst word of each sound comes before the second worst of any."""
-    order, words = lesson.to_practise, lesson.comparison.words
-    sounds = [advice.ipa if (advice := words[i].advice) else "" for i in order]
-    turns = {i: sounds[:rank].count(sounds[rank]) for rank, i in enumerate(order)}
-    return sorted(order, key=lambda i: 0 if lesson.review(i).decision else 1 + turns[i])
+class LessonView:
+    def __init__(self, store: Store, lesson: Lesson) -> None:
+        self.store, self.lesson, self.matcher = store, lesson, Matcher(store, lesson)
 
+    def show(self) -> None:
+        st.html(markup.summary(self.lesson))
+        if comments := markup.teachers_words(self.lesson):
+            st.html(f'<section class="from-teacher">{comments}</section>')
+        chosen = foci(self.store, self.lesson)
+        if chosen:
+            text(_("What to work on"), "h2")
+            for number, focus in enumerate(chosen, 1):
+                self._card(number, focus)
+        text(_("Your whole reading"), "h2")
+        if any(word.said for word in self.lesson.words):
+            self._reading(opened=not chosen)
+        else:
+            self._stretches()
+        if self.lesson.words:
+            text(_(CREDIT), style="quiet")
 
-def _card(store: Store, lesson: Lesson, position: int) -> None:
-    judgement = lesson.comparison.words[position]
-    with st.container(border=True):
-        text(judgement.word.text, "h2")
-        text(wording.advice(judgement), style="advice")
-        if comment := lesson.review(position).comment:
-            text(f"Your teacher: {comment}", style="comment")
-        left, right = st.columns([3, 2])
-        with left:
-            parts = parts_of(lesson, judgement.word.start, judgement.word.end, natives=1)
-            labels = [label + " (simulated)" * lesson.learner.speaker.simulated for label in ("Me", "Native speaker")]
-            player(store, parts, labels[: len(parts)], wording.moment(judgement), key=f"player-{position}")
-        if judgement.advice:
-            right.html(mouth(judgement.advice.sound))
+    def _card(self, number: int, focus: Focus) -> None:
+        lesson, key = self.lesson, f"focus-{self.lesson.id}-{number}"
+        with st.container(border=True, key=key):
+            st.html(markup.focus(lesson, number, focus))
+            self._hear(focus.cue.pair or focus.cue.words)
+            attempts = [attempt for attempt in (focus.worst, focus.best) if attempt]
+            # The first attempt has the model beside it.
+            for index, column in enumerate(st.columns([2, 1]) if attempts else ()):
+                if index < len(attempts):
+                    with column:
+                        self._attempt(focus, attempts[index], f"{key}-{index}", natives=1 - index)
+            if titles := drills_for(focus.cue.topic):
+                with st.expander(_("More to read aloud")):
+                    drills = markup.paragraphs((built_in_texts()[title] for title in titles), "drill")
+                    st.html(f'<div class="drills" lang="en" translate="no">{drills}</div>')
+
+    def _attempt(self, focus: Focus, attempt: Attempt, key: str, natives: int) -> None:
+        st.html(markup.attempt_title(self.lesson, attempt, best=attempt is focus.best))
+        self._play([attempt.position], markup.moment(self.lesson, attempt), key, natives)
+
+    @staticmethod
+    def _hear(words: tuple[str, ...]) -> None:
+        if words and voice.ready():
+            source = data_url(wav_bytes(listening.spoken(". ".join(words) + ".")[0], AUDIO_RATE), "audio/wav")
+            caption = escape(_("Computer voice: {words}", words=", ".join(words)))
+            audio = f'<audio controls aria-label="{caption}" src="{source}"></audio>'
+            st.html(f'<div class="hear">{audio}<span class="quiet">{caption}</span></div>')
+
+    def _reading(self, *, opened: bool) -> None:
+        """The text, and the word that was tapped. With nothing else on the page, it opens at the first sentence."""
+        lesson, key = self.lesson, f"reading-{self.lesson.id}"
+        text(_("Tap a word to hear it."), style="quiet")
+        state = f"word-{key}"
+        data = {"html": markup.passage(lesson, "button"), "selected": st.session_state.get(state)}
+        tapped = component("passage", data, key=key, events=("word",)).get("word")
+        if tapped and tapped["position"] in range(len(lesson.words)):
+            st.session_state[state] = tapped["position"]
+        position = st.session_state.get(state)
+        if position is not None:
+            with st.container(border=True):
+                self._word(position, key)
+        elif opened:
+            first = next(i for i, word in enumerate(lesson.words) if word.said)
+            self._play(self._sentence(first), lesson.words[first].start, key)
+
+    def _word(self, position: int, key: str) -> None:
+        lesson, verdict = self.lesson, self.lesson.verdict(position)
+        word = lesson.words[position]
+        title = _("“{word}”: {comment}", word=word.text, comment=_(markup.VERDICTS[verdict]))
+        html = markup.heading(title, 3) + markup.paragraphs([lesson.review(position).comment], "comment")
+        attempt = Attempt(position, "", flagged=verdict == "different")
+        if attempt.flagged:
+            for sound in lesson.flagged_sounds(position) or ("",):
+                attempt, cue = Attempt(position, sound, flagged=True), word_cue(self.store, lesson, position, sound)
+                html += markup.paragraphs([topic_name(sound) if sound else ""], "advice")
+                html += markup.cue(cue, lesson, attempt)
+        st.html(html)
+        if word.said:
+            whole = st.toggle(_("The whole sentence"), key=f"sentence-{key}")
+            self._play(self._sentence(position) if whole else [position], markup.moment(lesson, attempt), key)
+
+    def _sentence(self, position: int) -> list[int]:
+        """The words of its sentence that were said, up to a stretch of them."""
+        words, here = self.lesson.words, self.lesson.words[position]
+        same = [i for i, word in enumerate(words) if word.said and word.sentence == here.sentence]
+        start = max(words[same[0]].start, min(here.start - STRETCH / 2, words[same[-1]].end - STRETCH))
+        return [i for i in same if i == position or start <= words[i].start < start + STRETCH]
+
+    def _stretches(self) -> None:
+        """For a recording with no word times."""
+        duration, key = self.lesson.learner.duration, f"stretch-{self.lesson.id}"
+        count = max(1, math.ceil(duration / STRETCH))
+        part = st.pills(_("Part"), range(1, count + 1), default=1, required=True, key=key) if count > 1 else 1
+        start = ((part or 1) - 1) * duration / count
+        self._player(start, start + duration / count, [], start, key)
+
+    def _play(self, positions: list[int], at: float, key: str, natives: int = 1) -> None:
+        words = self.lesson.words
+        self._player(words[positions[0]].start, words[positions[-1]].end, positions, at, key, natives)
+
+    def _player(self, start: float, end: float, positions: list[int], at: float, key: str, natives: int = 1) -> None:
+        words = [self.lesson.words[position] for position in positions]
+        parts = [listening.voiced(part, words) for part in self.matcher.parts(start, end, natives)]
+        wording = PlayerWording(_("Play"), _("Slow"), _("target"), _("The tongue: {}"))
+        player(self.store, parts, [listening.label(part) for part in parts], at, key=f"player-{key}", wording=wording)

@@ -1,29 +1,59 @@
-"""A student's progress."""
+"""A student's progress: each sound in each lesson, as HTML in the current language."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from html import escape
 
-import plotly.graph_objects as go
+from tongue.feedback.cues import topic_name
+from tongue.feedback.drills import CONTRASTS
+from tongue.feedback.translation import _
+from tongue.store.database import Store
+from tongue.store.lesson import Tally, by_importance
+from tongue.store.recordings import recordings
+from tongue.store.reports import student_tallies
+from tongue.ui.student.markup import VERDICTS, heading, paragraphs, short_date
 
-from tongue.speech.phones import sound_name
-from tongue.store.database import Row
-from tongue.ui.shared.figures import COLOURS, DASHES, plain, troublesome
+Column = tuple[str, Mapping[str, Tally]]
+"""A caption, and the tally by sound."""
 
 
-def progress_chart(rows: Sequence[Row]) -> go.Figure | None:
-    """For the sounds that were ever flagged: the share of words in which no difference was seen, lesson by lesson."""
-    figure = go.Figure()
-    for index, sound in enumerate(troublesome(rows, 4)):
-        own = [row for row in rows if row.sound == sound]
-        figure.add_scatter(
-            x=[row.recorded_on for row in own],
-            y=[1 - row.flagged / row.judged for row in own],
-            hovertext=[f"{row.judged - row.flagged} of {row.judged} words" for row in own],
-            name=plain(sound_name(sound)),
-            mode="lines+markers",
-            line={"color": COLOURS[index], "dash": DASHES[index]},
-            marker={"symbol": index, "size": 11},
-        )
-    days = sorted({row.recorded_on for row in rows})
-    figure.update_xaxes(fixedrange=True, tickvals=days[:: 1 + len(days) // 6], tickformat="%e %b")
-    figure.update_yaxes(fixedrange=True, range=[-0.06, 1.06], tickformat=".0%")
-    return figure.update_layout(height=280, showlegend=True) if figure.data else None
+def progress(store: Store, student: int) -> str:
+    """The sounds that were ever flagged or set as targets; then, folded, the other sounds of the usual contrasts."""
+    known, tallies = recordings(store), student_tallies(store, student)
+    columns = [(short_date(known[number].recorded_on), tally) for number, tally in tallies.items()]
+    latest_first = [(known[number].targets, by_importance(tallies[number])) for number in reversed(tallies)]
+    worked_on = dict.fromkeys(
+        sound for targets, tally in latest_first for sound in (*targets, *(s for s in tally if tally[s].flagged))
+    )
+    contrasted = dict.fromkeys(sound for sounds in CONTRASTS.values() for sound in sounds)
+    others = [s for s in contrasted if s not in worked_on and any(s in tally for tally in tallies.values())]
+    if not worked_on and not others:
+        return ""
+    key = "".join(
+        f'<span><i class="{verdict}"></i>{escape(_(VERDICTS[verdict]))}</span>'
+        for verdict in ("ok", "different", "unclear")
+    )
+    html = heading(_("Your progress"))
+    html += paragraphs(
+        [_("Each bar is one lesson. 7/9 means that 7 of the 9 words that were judged were fine.")], "quiet"
+    )
+    html += f'<div class="key">{key}</div>' + "".join(_row(sound, columns) for sound in worked_on)
+    if others:
+        rows = "".join(_row(sound, columns) for sound in others)
+        opened = "" if worked_on else " open"
+        html += f"<details{opened}><summary>{escape(_('Your other sounds'))}</summary>{rows}</details>"
+    return f'<section class="progress">{html}</section>'
+
+
+def _row(sound: str, columns: Sequence[Column]) -> str:
+    bars = "".join(_bar(caption, tally.get(sound, Tally())) for caption, tally in columns)
+    return f'<div class="row" data-progress="{escape(sound)}"><b>{escape(topic_name(sound))}</b><ol>{bars}</ol></div>'
+
+
+def _bar(caption: str, tally: Tally) -> str:
+    shares = {"unclear": tally.unjudged, "different": tally.flagged, "ok": tally.fine}
+    pieces = "".join(f'<i class="{verdict}" style="flex:{words}"></i>' for verdict, words in shares.items() if words)
+    meaning = ", ".join(f"{_(VERDICTS[verdict])}: {words}" for verdict, words in reversed(shares.items()) if words)
+    figure = f"{tally.fine}/{tally.judged}" if tally.judged else "?" if tally.unjudged else "–"
+    title = escape(meaning or _("This text has no word with this sound."))
+    bar = f'<span class="bar" role="img" title="{title}" aria-label="{title}">{pieces}</span>'
+    return f"<li><b>{figure}</b>{bar}<small>{escape(caption)}</small></li>"

@@ -1,83 +1,105 @@
 """Pages for printing: a lesson's report and the students' sign-in cards. Each is one HTML file that needs no other."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from html import escape
 
-from tongue.store.comparisons import Lesson
+from tongue.feedback.cues import CREDIT
+from tongue.feedback.translation import _, current_language, in_language
 from tongue.store.database import Store
+from tongue.store.lesson import Lesson
 from tongue.store.speakers import Speaker
-from tongue.ui.shared import wording
 from tongue.ui.shared.clips import still
-from tongue.ui.shared.matching import parts_of
-from tongue.ui.shared.mouth import mouth
+from tongue.ui.shared.matching import Matcher, Part
 from tongue.ui.shared.parts import web_file
+from tongue.ui.student import listening, markup
+from tongue.ui.student.focus import Focus, foci
+from tongue.ui.student.markup import heading, paragraphs
+
+_INSTANT = 0.03
+"""Seconds on each side of a moment, within which the speakers are matched."""
 
 
-def lesson_report(store: Store, lesson: Lesson) -> str:
-    result = lesson.comparison
-    commented = [i for i, review in sorted(lesson.reviews.items()) if review.comment and i not in lesson.to_practise]
-    method = (
-        f"{len(lesson.references)} native recordings; {result.method.features} features, {result.method.stream} stream"
-    )
-    body = [
-        _paragraphs([wording.SIMULATED] * lesson.learner.speaker.simulated, "notice"),
-        _paragraphs([wording.summary(lesson)], "advice"),
-        wording.passage(lesson),
-        *(_word(store, lesson, position) for position in (*lesson.to_practise, *commented)),
-        _paragraphs(
-            [wording.LIMITS, *result.notes, f"Compared with {method}; tracker: {lesson.learner.tracker}."], "quiet"
-        ),
-    ]
-    return _document(lesson.learner.label(), body)
+def lesson_report(store: Store, lesson: Lesson, language: str = "") -> str:
+    """In the student's own language, unless another is given."""
+    learner, matcher = lesson.learner, Matcher(store, lesson)
+    with in_language(language or learner.speaker.language):
+        chosen = foci(store, lesson)
+        body = [
+            paragraphs([f"{markup.long_date(learner.recorded_on)} · {learner.title}"]),
+            paragraphs([_(markup.SIMULATED)], "notice") if learner.speaker.simulated else "",
+            markup.summary(lesson),
+            markup.teachers_words(lesson),
+            heading(_("What to work on")) if chosen else "",
+            *(_focus(store, matcher, number, focus) for number, focus in enumerate(chosen, 1)),
+            _other_sounds(lesson, chosen),
+            f"<section>{heading(_('Your whole reading'))}{markup.passage(lesson)}</section>" if lesson.words else "",
+            paragraphs([_(CREDIT)], "quiet") if chosen else "",
+            f'<footer lang="en">{paragraphs([_method(lesson), *lesson.comparison.notes], "quiet")}</footer>',
+        ]
+        return _document(markup.name(learner.speaker), body)
 
 
 def sign_in_cards(students: Sequence[Speaker], address: str) -> str:
-    cards = (
-        f'<div class="card"><h2>{escape(student.label())}</h2>'
-        + _paragraphs(
-            [
-                f"Your link: {address.rstrip('/')}/student?code={student.access_code}",
-                f"Or sign in with your code: {student.access_code}",
-            ]
-        )
-        + "</div>"
-        for student in students
-    )
-    return _document("Personal links to Tongue", cards)
+    """Each in its student's language."""
+
+    def card(student: Speaker) -> str:
+        with in_language(student.language):
+            link = _("Your link: {link}", link=f"{address.rstrip('/')}/student?code={student.access_code}")
+            code = _("Or sign in with your code: {code}", code=student.access_code)
+            content = heading(markup.name(student)) + paragraphs([link, code])
+            return f'<div class="card" lang="{current_language()}">{content}</div>'
+
+    return _document("Personal links to Tongue", map(card, students))
 
 
-def frames(
-    store: Store, lesson: Lesson, time: float, labels: dict[int, str], natives: int = 1, beside: str = ""
-) -> str:
-    """The learner's frame at a time, and the natives' matching frames."""
-    parts = parts_of(lesson, time - 0.03, time + 0.03, natives)
+def _focus(store: Store, matcher: Matcher, number: int, focus: Focus) -> str:
+    lesson = matcher.lesson
+    html = markup.focus(lesson, number, focus)
+    attempts = [attempt for attempt in (focus.worst, focus.best) if attempt]
+    titles = "".join(markup.attempt_title(lesson, attempt, best=attempt is focus.best) for attempt in attempts)
+    pictures = _stills(store, matcher, markup.moment(lesson, attempts[0]), listening.label, 1) if attempts else ""
+    return f'<section>{html}<div class="stills">{pictures}<div>{titles}</div></div></section>'
+
+
+def frames(store: Store, lesson: Lesson, time: float, labels: dict[int, str], natives: int = 1) -> str:
+    """The learner's frame at a time, and the references' matching frames. `labels` is by recording."""
+
+    def label(part: Part) -> str:
+        return labels.get(part.stored.id, "Native speaker") if part.stored else part.reading.name
+
+    return f'<div class="screens">{_stills(store, Matcher(store, lesson), time, label, natives)}</div>'
+
+
+def _stills(store: Store, matcher: Matcher, time: float, label: Callable[[Part], str], natives: int) -> str:
+    parts = matcher.parts(time - _INSTANT, time + _INSTANT, natives)
     figures = []
     for part in (part for part in parts if part.reading.has_contours):
-        source = still(store, part, part.time_of(time, parts[0]))
-        label = escape(labels.get(part.stored.id, "Native speaker") if part.stored else part.reading.name)
-        figures.append(
-            f'<figure><img alt="The tongue of {label}" src="{source}"><figcaption>{label}</figcaption></figure>'
-        )
-    return f'<div class="screens">{"".join(figures)}{f"<figure>{beside}</figure>" * bool(beside)}</div>'
+        caption, source = escape(label(part)), still(store, part, part.time_of(time, parts[0]))
+        figures.append(f'<figure><img alt="{caption}" src="{source}"><figcaption>{caption}</figcaption></figure>')
+    return "".join(figures)
 
 
-def _word(store: Store, lesson: Lesson, position: int) -> str:
-    judgement, flagged = lesson.comparison.words[position], lesson.verdict(position) == "different"
-    html = f"<h2>{escape(judgement.word.text)}</h2>" + _paragraphs([lesson.review(position).comment], "comment")
-    if flagged and judgement.word.said:
-        html += _paragraphs([wording.advice(judgement)], "advice") + _paragraphs(
-            [wording.durations(judgement)], "quiet"
-        )
-        drawing = mouth(judgement.advice.sound) if judgement.advice else ""
-        html += frames(store, lesson, wording.moment(judgement), {lesson.learner.id: "Learner"}, beside=drawing)
-    return f"<section>{html}</section>"
+def _other_sounds(lesson: Lesson, chosen: Sequence[Focus]) -> str:
+    shown = {sound for focus in chosen for sound in focus.sounds}
+    counts = [markup.count(lesson, sound, named=True) for sound in lesson.sounds_to_work_on if sound not in shown]
+    return f"<section>{heading(_('For later'))}{''.join(counts)}</section>" if counts else ""
 
 
-def _paragraphs(texts: Iterable[str], style: str = "") -> str:
-    return "".join(f'<p class="tongue {style}">{escape(text)}</p>' for text in texts if text)
+def _method(lesson: Lesson) -> str:
+    """For the teacher's records."""
+    if not lesson.learner.has_contours:
+        return "For the teacher: this recording is audio alone."
+    result, tracked = lesson.comparison, f"For the teacher: tracked by {lesson.learner.tracker}"
+    if not len(result.curves.times):
+        return f"{tracked}."
+    against = "the built-in model" if result.models else f"native recordings ({len(lesson.references)})"
+    return f"{tracked}; compared with {against}, by {result.method.features} and the {result.method.stream} stream."
 
 
 def _document(title: str, body: Iterable[str]) -> str:
-    head = f'<meta charset="utf-8"><title>{escape(title)}</title><style>{web_file("style.css")}</style>'
-    content = f"<h1>{escape(title)}</h1>{''.join(body)}"
-    return f'<!doctype html><html lang="en"><head>{head}</head><body class="report">{content}</body></html>'
+    head = (
+        '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
+        f"<title>{escape(title)}</title><style>{web_file('style.css')}{web_file('student.css')}</style>"
+    )
+    content = f'<body class="report">{heading(title, 1)}{"".join(body)}</body>'
+    return f'<!doctype html><html lang="{current_language()}"><head>{head}</head>{content}</html>'

@@ -1,0 +1,185 @@
+"""What a student is shown of a lesson, on the page and in the report. The lessons are simulated."""
+
+import itertools
+import re
+from dataclasses import replace
+from datetime import date
+from html import unescape
+
+import numpy as np
+import pytest
+from tests.planting import plant
+from tongue.ui.shared.matching import parts_of
+
+from tests import made
+from tongue.articulation.results import Departure
+from tongue.core.errors import TongueError
+from tongue.core.signals import Phone, Word
+from tongue.feedback.cues import ADDED, cue_book
+from tongue.feedback.translation import in_language
+from tongue.io.audio import AUDIO_RATE
+from tongue.school.lessons import current_lesson, keep_lesson
+from tongue.store.cues import MAX_CUE, class_cues, set_class_cue
+from tongue.store.decisions import annotate, comment_on_lesson, decide, release, set_targets
+from tongue.store.recordings import recording
+from tongue.store.speakers import set_language
+from tongue.ui.shared.lesson_cues import sound_cue, word_cue
+from tongue.ui.shared.mouth import mouth, sketches
+from tongue.ui.student import listening, markup
+from tongue.ui.student.focus import foci
+from tongue.ui.student.progress import progress
+from tongue.ui.student.report import lesson_report
+
+TEXT = "red rain rock rice thick think look very desk cat"
+RED, RAIN, ROCK, RICE, THICK, THINK, LOOK, VERY, DESK, CAT = range(10)
+_seeds = itertools.count(20)
+
+
+@pytest.fixture
+def planted(store, tmp_path):
+    def add(sounds, **more):
+        seed = next(_seeds)
+        stored = made.stored(store, made.contour_file(tmp_path / f"{seed}.csv", seed, text=TEXT), "Aiko", **more)
+        return plant(store, stored.id, sounds)
+
+    return add
+
+
+def again(store, lesson):
+    return current_lesson(store, recording(store, lesson.learner.id))
+
+
+def rejudged(lesson, position, sound, **changes):
+    """With one sound of one word judged otherwise."""
+    words, word = list(lesson.comparison.words), lesson.comparison.words[position]
+    phones = tuple(replace(phone, **changes) if phone.sound == sound else phone for phone in word.phones)
+    verdict = "different" if any(phone.flagged for phone in phones) else changes.get("verdict", "ok")
+    words[position] = replace(word, phones=phones, verdict=verdict)
+    return replace(lesson, id=None, comparison=replace(lesson.comparison, words=tuple(words)))
+
+
+def read(html):
+    return unescape(re.sub(r"<style>.*?</style>|<[^>]*>", "", html, flags=re.DOTALL))
+
+
+def test_three_sounds_are_chosen_and_the_teachers_targets_come_first(store, planted):
+    lesson = planted({"r", "θ", "l", "v"})
+    assert [focus.cue.topic for focus in foci(store, lesson)] == ["r", "θ", "l"]
+    set_targets(store, lesson.learner.id, ["æ", "v"])
+    vowel, *others = foci(store, again(store, lesson))
+    assert [focus.cue.topic for focus in others] == ["v", "r"]
+    assert (vowel.worst, vowel.best.position, vowel.cue.heard) == (None, CAT, "")
+
+
+def test_the_worst_attempt_shows_the_cues_mistake_and_the_best_was_judged(store, planted):
+    lesson = rejudged(planted({"r"}), RED, "r", instead="L", score=9.0)
+    lesson = rejudged(lesson, RAIN, "r", score=4.0)
+    lesson = rejudged(lesson, RICE, "r", verdict="unclear", instead=None, score=-20.0)
+    lesson = rejudged(lesson, ROCK, "r", score=-6.0)
+    (focus,) = foci(store, lesson)
+    assert "tap" in focus.cue.heard
+    assert (focus.worst.position, focus.best.position) == (RAIN, ROCK)
+    assert read(markup.attempt_title(lesson, focus.best, best=True)) == "Your closest rock"
+    (focus,) = foci(store, lesson := rejudged(lesson, VERY, "r", verdict="ok", instead=None))
+    assert read(markup.attempt_title(lesson, focus.best, best=True)) == "Your best very"
+
+
+def test_added_vowels_share_one_card(store, planted):
+    lesson = rejudged(planted(()), DESK, "k", verdict="different", added="UH")
+    (focus,) = foci(store, rejudged(lesson, CAT, "t", verdict="different", added="OW"))
+    assert (focus.cue.topic, set(focus.sounds)) == (ADDED, {"k", "t"})
+
+
+@pytest.mark.parametrize(("part", "direction", "shown"), [("root", "back", True), ("tip", "raise", False)])
+def test_the_arrow_is_drawn_only_if_it_agrees(store, planted, part, direction, shown):
+    lesson = planted({"r"})
+    departure = Departure(0.0, part, direction, [], [])
+    words = [replace(w, advice=w.advice and replace(w.advice, departure=departure)) for w in lesson.comparison.words]
+    lesson = replace(lesson, comparison=replace(lesson.comparison, words=tuple(words)))
+    html = markup.focus(lesson, 1, foci(store, lesson)[0])
+    assert ("From your scan" in html, mouth("r") not in html) == (shown, shown)
+
+
+def test_the_report_has_every_comment_and_count_and_no_native_who_is_not_there(store, planted):
+    lesson = planted({"r", "θ", "l", "v"})
+    decide(store, lesson, [RED], "dismissed")
+    decide(store, lesson, [CAT], "confirmed", "æ")
+    annotate(store, lesson, RED, comment=made.AWKWARD)
+    annotate(store, lesson, DESK, comment="Lovely", cue="Stop dead")
+    comment_on_lesson(store, lesson.learner.id, "Well read")
+    report = lesson_report(store, again(store, lesson))
+    for words in (f"“red”: {made.AWKWARD}", "“desk”: Lovely", "“desk”: Stop dead", "Well read", "Computer tongue"):
+        assert words in read(report)
+    assert "<img src=x" not in report
+    assert "native" not in read(report.partition("<footer")[0]).lower()
+    counts = re.findall(r'data-sound="(.+?)" data-flagged="(\d+)" data-judged="(\d+)"', report)
+    assert sorted(counts) == [("l", "1", "1"), ("r", "4", "5"), ("v", "1", "1"), ("æ", "1", "1"), ("θ", "2", "2")]
+
+
+def test_the_report_is_in_the_students_language_with_no_ipa(store, planted):
+    lesson = planted({"r", "θ"})
+    set_language(store, lesson.learner.speaker.id, "ja")
+    report = lesson_report(store, again(store, lesson))
+    assert '<html lang="ja">' in report
+    assert "2027年1月4日" in report
+    assert "AIが日本語に翻訳" in report
+    assert not re.search("[ɐ-ʯθð]", read(report))
+
+
+def test_the_teachers_cues_for_the_class_and_for_a_word(store, planted):
+    lesson = planted({"r"})
+    built_in = sound_cue(store, lesson, "r").how
+    set_class_cue(store, "r", "en", " Growl. ")
+    annotate(store, lesson, RAIN, cue="Purr.")
+    lesson = again(store, lesson)
+    assert [word_cue(store, lesson, position).how for position in (RED, RAIN)] == ["Growl.", "Purr."]
+    with in_language("ja"):
+        assert not sound_cue(store, lesson, "r").edited
+    with pytest.raises(TongueError, match="1,000"):
+        set_class_cue(store, "r", "en", "x" * (MAX_CUE + 1))
+    assert class_cues(store, "en") == {"r": "Growl."}
+    set_class_cue(store, "r", "en", "")
+    assert sound_cue(store, lesson, "r").how == built_in
+
+
+def test_progress_shows_each_released_lesson_and_calls_nothing_unjudged_fine(store, planted):
+    first, second, third, _unreleased = (planted({"r"}, recorded_on=date(2027, 1, day)) for day in (4, 4, 11, 18))
+    second = rejudged(rejudged(second, RED, "r", verdict="ok"), RAIN, "r", verdict="unclear")
+    for position in (RED, RAIN, ROCK, RICE, VERY):
+        third = rejudged(third, position, "r", verdict="unclear")
+    for lesson in (first, second, third):
+        keep_lesson(store, lesson)
+        release(store, lesson.learner.id)
+    rows = dict(re.findall(r'data-progress="(.+?)">(.*?)</div>', progress(store, first.learner.speaker.id)))
+    assert re.findall("<li><b>(.*?)</b>", rows["r"]) == ["0/5", "1/4", "?"]
+    assert rows["r"].count('class="ok"') == 1
+    assert re.findall("<li><b>(.*?)</b>", rows["θ"]) == ["2/2"] * 3
+
+
+def test_the_models_tongue_keeps_step_with_the_voice(store, planted):
+    lesson = planted({"r"})
+    word = lesson.words[RAIN]
+    learner, model = parts_of(store, lesson, word.start, word.end, natives=1)
+    edges = (0.15, 0.5, 0.6, 0.9)
+    phones = tuple(Phone(phone.symbol, *edges[i : i + 2]) for i, phone in enumerate(word.phones))
+    samples = np.zeros(AUDIO_RATE)
+    samples[round(0.5 * AUDIO_RATE)] = 1
+    voiced = listening.in_step(model, [word], samples, [Word("rain", 0.15, 0.9, phones=phones)])
+    assert voiced.moments[0] + voiced.audio.argmax() / AUDIO_RATE == pytest.approx(0.5, abs=1e-3)
+    assert len(voiced.audio) / AUDIO_RATE == pytest.approx(voiced.moments[-1] - voiced.moments[0], abs=1e-3)
+    assert voiced.moments[0] < 0.15 < 0.9 < voiced.moments[-1]
+    assert len(voiced.moments) == len(learner.moments)
+    before, after = model.reading.contours.times, voiced.reading.contours.times
+    assert np.interp(word.phones[1].start, before, after) == pytest.approx(0.5, abs=0.03)
+    assert [listening.label(part) for part in (model, voiced)] == ["Computer tongue", "Computer tongue and voice"]
+
+
+def test_every_sound_has_a_sketch_and_its_tongue_reaches_where_it_touches():
+    assert sketches().sounds.keys() == cue_book().sounds.keys()
+    for sound, sketch in sketches().sounds.items():
+        assert mouth(sound).startswith("<img")
+        if sketch.touch and sketch.lips in ("open", "round"):
+            assert np.linalg.norm(np.subtract(sketches().shapes[sketch.tongue], sketch.touch), axis=1).min() < 14, sound
+    teeth, ridge = (266, 126), (244, 97)
+    assert sketches().sounds["θ"].touch == teeth
+    assert sketches().sounds["l"].touch == pytest.approx(ridge, abs=2)

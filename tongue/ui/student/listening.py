@@ -1,0 +1,59 @@
+"""A student beside a native speaker; or, if there is none, beside the built-in tongue with a synthetic voice."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from tongue.core.signals import Word
+from tongue.feedback.translation import _
+from tongue.io.audio import AUDIO_RATE
+from tongue.speech import voice
+from tongue.ui.shared.matching import MARGIN, Part
+from tongue.ui.student.markup import name
+
+spoken = lru_cache(maxsize=256)(voice.say)
+"""Students of one class need the same few words."""
+
+
+def label(part: Part) -> str:
+    if part.stored is None:
+        return _("Computer tongue") if part.audio is None else _("Computer tongue and voice")
+    return name(part.stored.speaker, _("Me") if part.is_learner else _("Native speaker"))
+
+
+def voiced(part: Part, words: Sequence[Word]) -> Part:
+    """A model's part with the synthetic voice saying `words`, if the voice is in place. Any other part as it is."""
+    if not part.is_model or not words or not voice.ready():
+        return part
+    samples, said = spoken(" ".join(word.text for word in words))
+    return in_step(part, words, samples, said)
+
+
+def in_step(part: Part, words: Sequence[Word], samples: np.ndarray, said: Sequence[Word]) -> Part:
+    """Move the model's tongue from the clock of the learner's `words` to the voice's, which keeps its own pace."""
+    learners, voices = _meeting_points(words, said)
+
+    def on_voices_clock(times: np.ndarray) -> np.ndarray:
+        beyond = times - times.clip(learners[0], learners[-1])
+        return np.asarray(np.interp(times, learners, voices) + beyond)
+
+    moments = on_voices_clock(part.moments)
+    moments[[0, -1]] = min(moments[0], voices[0] - MARGIN), max(moments[-1], voices[-1] + MARGIN)
+    indices = np.arange(round(moments[0] * AUDIO_RATE), round(moments[-1] * AUDIO_RATE))
+    audio = np.interp(indices, np.arange(len(samples)), samples, left=0, right=0)
+    contours = replace(part.reading.contours, times=on_voices_clock(part.reading.contours.times))
+    return replace(part, reading=replace(part.reading, contours=contours), moments=moments, audio=audio)
+
+
+def _meeting_points(words: Sequence[Word], said: Sequence[Word]) -> tuple[np.ndarray, np.ndarray]:
+    """Matching times: of each phone's start where the two agree on the phones, else of the words' ends."""
+    if len(words) != len(said):
+        return np.array([words[0].start, words[-1].end]), np.array([said[0].start, said[-1].end])
+    points = []
+    for mine, theirs in zip(words, said, strict=True):
+        phones = zip(mine.phones[1:], theirs.phones[1:], strict=True) if len(mine.phones) == len(theirs.phones) else ()
+        points += [(mine.start, theirs.start), *((a.start, b.start) for a, b in phones), (mine.end, theirs.end)]
+    learners, voices = np.maximum.accumulate(points).T
+    return learners, voices

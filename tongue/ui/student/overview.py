@@ -1,0 +1,55 @@
+"""The Student page as a whole, in the student's language."""
+
+import streamlit as st
+
+from tongue.feedback.translation import _, in_language
+from tongue.speech import voice
+from tongue.store.comparisons import load_lesson
+from tongue.store.database import Store
+from tongue.store.recordings import recordings
+from tongue.store.speakers import Speaker, set_language
+from tongue.ui.shared import language
+from tongue.ui.shared.parts import done, download, notice, reporting, text
+from tongue.ui.shared.shell import chosen, link
+from tongue.ui.student import markup
+from tongue.ui.student.lesson import LessonView
+from tongue.ui.student.progress import progress
+from tongue.ui.student.report import lesson_report
+
+
+def show_student(store: Store, student: Speaker, *, by_teacher: bool) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        title = st.container()
+        code = language.switch(student.language)
+    if not by_teacher and language.switched() and code != student.language:
+        set_language(store, student.id, code)
+    with in_language(code), st.container(key=f"student-{code}"):
+        with title:
+            text(markup.name(student), "h2")
+        if student.simulated:
+            notice("info", _(markup.SIMULATED))
+        own = [r for r in recordings(store).values() if r.speaker.id == student.id and r.released]
+        lessons = {r.id: r.comparison_id for r in own if r.comparison_id}
+        if not lessons:
+            notice("info", _("There is no lesson here yet. It will appear when your teacher has looked at it."))
+            if by_teacher:
+                link("pages/review.py", "Review a lesson and release it")
+            return
+        labels = {r.id: f"{markup.long_date(r.recorded_on)} · {r.title}" for r in own if r.id in lessons}
+        lesson = load_lesson(store, lessons[chosen(_("Lesson"), labels, "lesson")])
+        if by_teacher and lesson.words and not voice.ready():
+            _offer_voice()
+        LessonView(store, lesson).show()
+        if chart := progress(store, student.id):
+            st.html(chart)
+        name = f"{student.name} {lesson.learner.recorded_on}.html"
+        download(_("Save this lesson to print"), name, lambda: lesson_report(store, lesson, code))
+
+
+def _offer_voice() -> None:
+    """Only a teacher's click connects anywhere."""
+    if st.button("Download the computer voice, so that students can hear a model", icon=":material/record_voice_over:"):
+        with reporting():
+            bar = st.progress(0.0)
+            voice.download(bar.progress)
+            done("The computer voice is in place.")
