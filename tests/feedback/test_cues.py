@@ -49,6 +49,7 @@ def test_a_cue_says_what_was_heard_then_how_then_a_pair():
     assert cue.text.startswith("It sounded like “s” as in “sun”. Put the tip of your tongue lightly against")
     assert cue.text.endswith("“think” and “sink”.")
     assert "looked" in cue_for("θ", "S", seen=True).heard
+    assert cue_for("r", "DX").pair == ("right", "light")
     with in_language("ja"):
         assert "ラ行" in cue_for("r", "DX").heard
 

@@ -51,6 +51,7 @@ class Confusion:
     """Each is a sound, and what was said instead."""
     tip: str
     moves: tuple[Move, ...] | None = None
+    pair: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -132,10 +133,11 @@ def cue_for(
     if known is None:
         how = own or _("Ask your teacher to say this word for you, and copy it slowly.")
         return Cue(topic, heard, how, edited=bool(own))
-    pair = next(((f[sound], f[other]) for f in book.families if sound in f and other in f), ())
+    confusion = next((confusion for confusion in book.confusions if (sound, other) in confusion.of), None)
+    pairs = ((family[sound], family[other]) for family in book.families if sound in family and other in family)
+    pair = next(pairs, confusion.pair if confusion else ())
     if own:
         return Cue(topic, heard, own, pair=pair, words=known.words, edited=True)
-    confusion = next((confusion for confusion in book.confusions if (sound, other) in confusion.of), None)
     moves = confusion.moves if confusion and confusion.moves is not None else known.moves
     return Cue(topic, heard, _(known.how), _(confusion.tip) if confusion else "", pair, known.words, moves)
 

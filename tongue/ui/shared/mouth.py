@@ -71,7 +71,7 @@ def mouth(sound: str, move: Move | None = None) -> str:
         f'<path {jaw} d="{_JAW.format(lower_lip=lower_lip)}"/><path fill="#fff" d="M253 100L268 94L270 125L264 127Z"/>'
         f'<path {jaw} fill="#fff" d="M246 164L262 166L261 135L255 134Z"/></g>',
         _label(160, 186, _("tongue"), "middle"),
-        _label(336, 196, _("lips"), "end", pointing=(303, 152 + sketch.jaw)),
+        _label(356, 200, _("lips"), "end", pointing=(303, 152 + sketch.jaw)),
         _label(236, 36, _("the bump"), "middle", pointing=(243, 92)),
         _label(6, 236, _("throat"), "start"),
     ]
@@ -86,11 +86,11 @@ def mouth(sound: str, move: Move | None = None) -> str:
         key.append(_("ring: touch here"))
     if move:
         layers.append(_arrow(tongue, move))
-    layers += ['<rect y="250" width="340" height="50" fill="#fbf7f2"/>', _label(6, 268, " ".join(key), "start")]
-    layers.append(_label(334, 268, _("a sketch"), "end"))
+    layers += ['<rect y="250" width="360" height="50" fill="#fbf7f2"/>', _label(6, 268, " ".join(key), "start")]
+    layers.append(_label(354, 268, _("a sketch"), "end"))
     svg = (
-        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 340 276" font-family="sans-serif" font-size="14" '
-        f'stroke-linejoin="round"><rect width="340" height="276" fill="#fbf7f2"/>{"".join(layers)}</svg>'
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 360 276" font-family="sans-serif" font-size="14" '
+        f'stroke-linejoin="round"><rect width="360" height="276" fill="#fbf7f2"/>{"".join(layers)}</svg>'
     )
     described = escape(_("The mouth from the side, making {sound}", sound=topic_name(sound)))
     return f'<img class="mouth" alt="{described}" src="{data_url(svg.encode(), "image/svg+xml")}">'

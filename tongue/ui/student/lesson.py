@@ -34,15 +34,18 @@ class LessonView:
         chosen = foci(self.store, self.lesson)
         if chosen:
             text(_("What to work on"), "h2")
+            text(
+                _("The moving pictures show only the tongue, with its tip on the right. For your lips, use a mirror."),
+                style="quiet",
+            )
             for number, focus in enumerate(chosen, 1):
                 self._card(number, focus)
+            text(_(CREDIT), style="quiet")
         text(_("Your whole reading"), "h2")
         if any(word.said for word in self.lesson.words):
             self._reading(opened=not chosen)
         else:
             self._stretches()
-        if self.lesson.words:
-            text(_(CREDIT), style="quiet")
 
     def _card(self, number: int, focus: Focus) -> None:
         lesson, key = self.lesson, f"focus-{self.lesson.id}-{number}"
