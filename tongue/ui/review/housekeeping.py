@@ -35,8 +35,10 @@ def housekeeping(store: Store, stored: Stored) -> None:
     ]
     if stored.has_contours and stored.timing in ("sound", "textgrid"):
         sections.insert(0, ("offset", _offset_in_words(store, stored), _offset))
-    for key, label, show in sections:
-        section = st.expander(label, on_change="rerun", key=f"{key}-{stored.id}")
+    for name, label, show in sections:
+        key = f"{name}-{stored.id}"
+        was_open = st.session_state.get(key, False)  # or it would close whenever its label changes
+        section = st.expander(label, was_open, on_change="rerun", key=key)
         if section.open:
             with section, reporting():
                 show(store, stored)

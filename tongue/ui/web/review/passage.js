@@ -14,6 +14,7 @@ export class Passage {
       button(text, () => this.desk.choose({ position }), {
         class: `word ${verdict}${comment ? " commented" : ""}`,
         title: verdicts[verdict],
+        "aria-label": text,
         "data-position": position,
       }),
       " ",

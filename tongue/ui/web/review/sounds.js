@@ -19,14 +19,20 @@ export class Sounds {
     return this.order.flatMap((name) => sounds.filter(({ sound }) => sound === name));
   }
 
-  show() {
+  // Those with a row of their own. The rest can be decided together.
+  get foremost() {
     const { list } = this;
+    const showsAll = this.showsAll || list.length <= FIRST_FEW + 1;
+    return list.filter((sound, i) => showsAll || i < FIRST_FEW || sound.target || sound.sound === this.desk.focus.sound);
+  }
+
+  show() {
+    const { list, foremost } = this;
     const { lesson, focus } = this.desk;
-    const isShown = (sound, i) => this.showsAll || list.length <= FIRST_FEW + 1 || i < FIRST_FEW || sound.sound === focus.sound;
-    const rest = list.filter((sound, i) => !isShown(sound, i));
+    const rest = list.filter((sound) => !foremost.includes(sound));
     redraw(this.node, [lesson.recording, lesson.summary, list, focus.sound, this.showsAll, this.showsFine], () => [
       element("h2", { "data-flagged": lesson.flagged }, lesson.summary),
-      list.filter(isShown).map((sound) => this.drawSound(sound, sound.sound === focus.sound)),
+      foremost.map((sound) => this.drawSound(sound, sound.sound === focus.sound)),
       rest.length > 0 && this.drawRest(rest),
     ]);
   }
@@ -84,7 +90,7 @@ export class Sounds {
     const decide = (decision, instancesOf) => {
       const flags = sounds.map((sound) => ({ sound: sound.sound, positions: instancesOf(sound).map(({ position }) => position) }));
       this.desk.act({ type: "Decide", text_stamp: this.desk.lesson.text_stamp, decision, flags });
-      const next = decision && this.list.find((sound) => !sounds.some((done) => done.sound === sound.sound) && undecided(sound).length);
+      const next = decision && this.foremost.find((sound) => !sounds.some((done) => done.sound === sound.sound) && undecided(sound).length);
       if (next) this.desk.chooseSound(next);
     };
     if (!sounds.some((sound) => undecided(sound).length)) return button("Undo", () => decide(null, (sound) => sound.instances));
