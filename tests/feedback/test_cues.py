@@ -14,6 +14,7 @@ from tongue.feedback.drills import CONTRASTS, built_in_texts, drills_for
 from tongue.feedback.translation import in_language, languages
 from tongue.speech import passage
 from tongue.speech.phones import ipa, sound_of
+from tongue.speech.scoring import SUBSTITUTES
 
 SYMBOLS = sorted(IPA)
 SOUNDS = sorted({sound_of(Phone(s, 0, 1, place=p)) for s in SYMBOLS if s not in ("DX", "Q") for p in ("onset", "coda")})
@@ -34,6 +35,7 @@ def moved(part, direction):
 @pytest.mark.parametrize("language", languages())
 def test_any_sound_said_as_any_other_has_a_plain_cue(language):
     """This covers whatever the audio or the tongue can name."""
+    assert {*SUBSTITUTES, *itertools.chain(*SUBSTITUTES.values())} <= {*SYMBOLS, LEFT_OUT}
     for sound, instead, seen in itertools.product(SOUNDS, [*SYMBOLS, LEFT_OUT], (False, True)):
         english = cue_for(sound, instead, seen=seen)
         with in_language(language):

@@ -55,10 +55,12 @@ def sign_in_cards(students: Sequence[Speaker], address: str) -> str:
 def _focus(store: Store, matcher: Matcher, number: int, focus: Focus) -> str:
     lesson = matcher.lesson
     html = markup.focus(lesson, number, focus)
-    attempts = [attempt for attempt in (focus.worst, focus.best) if attempt]
-    titles = "".join(markup.attempt_title(lesson, attempt, best=attempt is focus.best) for attempt in attempts)
-    pictures = _stills(store, matcher, markup.moment(lesson, attempts[0]), listening.label, 1) if attempts else ""
-    return f'<section>{html}<div class="stills">{pictures}<div>{titles}</div></div></section>'
+    if focus.worst:
+        pictures = _stills(store, matcher, markup.moment(lesson, focus.worst), listening.label, natives=1)
+        html += f'{markup.attempt_title(lesson, focus.worst, best=False)}<div class="stills">{pictures}</div>'
+    if focus.best:
+        html += markup.attempt_title(lesson, focus.best, best=True)
+    return f"<section>{html}</section>"
 
 
 def frames(store: Store, lesson: Lesson, time: float, labels: dict[int, str], natives: int = 1) -> str:
