@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 import cv2
@@ -9,11 +10,14 @@ import numpy as np
 
 from tongue.core.orientation import tip_is_right
 from tongue.core.signals import Contours
+from tongue.io.recording import spread
+from tongue.tracking.lettering import find_lettering
 from tongue.tracking.view import View
 from tongue.tracking.window import Window
 
 SIDE = 256
 _MARGIN = 1.15
+_SEARCHED, _COPIED_AT_ONCE = 32, 1000
 
 
 def window_for(view: View) -> Window:
@@ -28,12 +32,53 @@ def window_around(contours: Contours) -> Window:
     return Window(x, y, 1.3 * float((high - low).max()) or 1.0, mirrored, side=SIDE)
 
 
-def encode(picture: np.ndarray, window: Window) -> bytes:
-    return cv2.imencode(".jpg", window.cut(picture), [cv2.IMWRITE_JPEG_QUALITY, 70])[1].tobytes()
+def lettering_in(glimpses: Sequence[np.ndarray], view: View) -> np.ndarray:
+    """The patches for `encode` to black out, (SIDE, SIDE), from a few of a recording's pictures."""
+    return find_lettering([window_for(view).cut(view.clean(picture)) for picture in glimpses])
+
+
+def encode(picture: np.ndarray, window: Window, lettering: np.ndarray | None = None) -> bytes:
+    return _jpeg(window.cut(picture), lettering)
+
+
+def decode(jpeg: bytes) -> np.ndarray:
+    return np.asarray(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_GRAYSCALE))
 
 
 def read_frames(path: Path, ends: np.ndarray, rows: Sequence[int]) -> list[bytes]:
-    """Some frames of the film at `path`, in which frame i ends at byte `ends[i]`."""
+    """Some frames of the cache at `path`, in which frame i ends at byte `ends[i]`.
+
+    Any writing still in them is blacked out: they may have been stored by an older Tongue, at another school or live.
+    """
+    frames = _stored_frames(path, ends, rows)
+    if not frames:
+        return []
+    lettering = _lettering_left(tuple(_stored_frames(path, ends, list(spread(len(ends), _SEARCHED)))))
+    return [_jpeg(decode(jpeg), lettering) for jpeg in frames] if lettering.any() else frames
+
+
+def copy_frames(path: Path, ends: np.ndarray, target: Path) -> np.ndarray:
+    """Write what `read_frames` gives as a new cache, and give its `ends`."""
+    sizes = []
+    with target.open("wb") as file:
+        for first in range(0, len(ends), _COPIED_AT_ONCE):
+            rows = range(first, min(len(ends), first + _COPIED_AT_ONCE))
+            sizes += [file.write(jpeg) for jpeg in read_frames(path, ends, rows)]
+    return np.cumsum(sizes)
+
+
+@lru_cache(maxsize=64)
+def _lettering_left(jpegs: tuple[bytes, ...]) -> np.ndarray:
+    return find_lettering([decode(jpeg) for jpeg in jpegs])
+
+
+def _jpeg(frame: np.ndarray, lettering: np.ndarray | None) -> bytes:
+    if lettering is not None:
+        frame[lettering] = 0
+    return cv2.imencode(".jpg", frame, [cv2.IMWRITE_JPEG_QUALITY, 70])[1].tobytes()
+
+
+def _stored_frames(path: Path, ends: np.ndarray, rows: Sequence[int]) -> list[bytes]:
     frames = []
     with path.open("rb") as file:
         for row in rows:

@@ -91,10 +91,11 @@ def scan(
     glimpses = recording.pictures.glimpse()
     view = view_of(recording, glimpses, options.setup)
     check_view(recording, view, options.setup)
-    tracker = tracker_for(options, view, glimpses, model)
+    tracker = tracker_for(options, view, glimpses, model, progress)
     share = 0.2 if options.tracker == "autoencoder" else 1
+    lettering = frame_cache.lettering_in(glimpses, view) if film_file else None
     times, seen, features, ends = observe_all(
-        recording, view, tracker, describe, film_file, part_of(progress, 0, share)
+        recording, view, tracker, describe, film_file, part_of(progress, 0, share), lettering
     )
     contours = tracker.trace(times, seen, part_of(progress, share, 1))
     if not np.isfinite(contours.points).any():
@@ -115,6 +116,7 @@ def observe_all(
     describe: Descriptor | None = None,
     film_file: BinaryIO | None = None,
     progress: Progress = silently,
+    lettering: np.ndarray | None = None,
 ) -> tuple[np.ndarray, list[np.ndarray], Series | None, np.ndarray | None]:
     """Every frame's time, what the tracker saw, MUTIS, and where each frame ends in the film."""
     assert recording.pictures is not None
@@ -131,7 +133,7 @@ def observe_all(
 
     def work(job: tuple[list[Frame], list[int]]) -> tuple[tuple[np.ndarray, ...], list[np.ndarray], list[bytes]]:
         pictures = [view.clean(frame.picture) for frame in job[0]]
-        small = [frame_cache.encode(picture, window) for picture in pictures] if film_file else []
+        small = [frame_cache.encode(picture, window, lettering) for picture in pictures] if film_file else []
         moments = np.array([frame.time for frame in job[0]])
         vectors = [describe(pictures[i], view) for i in job[1]] if describe else []
         return (moments, *tracker.observe(pictures)), vectors, small
