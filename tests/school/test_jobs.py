@@ -2,6 +2,7 @@
 
 import json
 import time
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -14,6 +15,7 @@ from tongue.io.roster import Person
 from tongue.school import jobs, scanners
 from tongue.school.intake import Addition
 from tongue.school.outcomes import Failure, Outcome, decode_outcome, still_standing
+from tongue.store.preferences import add_text
 from tongue.store.recordings import recordings
 from tongue.store.speakers import speakers
 from tongue.tracking.scanners import signature
@@ -98,6 +100,19 @@ def test_a_failure_stays_when_another_speakers_file_has_the_same_name():
 def test_a_new_students_file_that_is_stored_under_another_name_is_named(school, videos):
     [failure] = jobs.run(school, jobs.Job("", [adding(videos["learner"], "Chiyo")])).failures
     assert str(failure) == "Chiyo: learner.mp4 is already stored, as a recording of Aiko."
+
+
+def test_the_chosen_text_gives_the_title_and_holds_for_a_companion_that_comes_later(store, tmp_path):
+    longer = f"{made.TEXT} now"
+    add_text(store, "A list", made.TEXT)
+    add_text(store, "B list", longer)
+    path = made.video(tmp_path / "Aiko.mp4", 4, sound=False)
+    path.with_suffix(".TextGrid").rename(tmp_path / "later")
+    jobs.run(store, jobs.Job("", [replace(adding(path, "Aiko"), options=Options(longer))]))
+    (tmp_path / "later").rename(path.with_suffix(".TextGrid"))
+    jobs.run(store, jobs.Job("", [adding(path, "Aiko")]))
+    [stored] = recordings(store).values()
+    assert (stored.title, stored.timing, stored.used_options().text) == ("B list", "textgrid", longer)
 
 
 def test_a_report_from_store_format_1_is_read():
