@@ -26,6 +26,7 @@ from tongue.store.pieces import Piece
 from tongue.store.recordings import Stored, load_reading, recording, with_fingerprint
 from tongue.store.sets import ReferenceSet, add_to_set, find_set, reference_sets
 from tongue.store.speakers import add_speaker, find_speaker
+from tongue.tracking import frame_cache
 
 SUFFIX = ".tongueset"
 _FORMAT, _MANIFEST = 2, "set.json"
@@ -69,10 +70,15 @@ def export_set(store: Store, chosen: ReferenceSet, path: Path) -> None:
         archive.writestr(_MANIFEST, msgspec.json.encode(manifest))
         for index, stored in enumerate(members):
             media.save(scratch / media.READING, replace(load_reading(store, stored), name=""))
-            for name in _FILES:
-                file = scratch / name if name == media.READING else store.media / stored.media / name
-                if file.exists():
-                    archive.write(file, f"{index}/{name}")
+            folder = store.media / stored.media
+            playback = media.load(folder / media.PLAYBACK, media.Playback)
+            if playback.film_ends is not None:
+                ends = frame_cache.copy_frames(folder / media.FILM, playback.film_ends, scratch / media.FILM)
+                playback = replace(playback, film_ends=ends)
+            media.save(scratch / media.PLAYBACK, playback)
+            for name in (name for name in _FILES if (folder / name).exists()):
+                file = folder / name if name == media.SOUND else scratch / name
+                archive.write(file, f"{index}/{name}")
 
 
 def import_set(store: Store, path: Path) -> str:
