@@ -10,7 +10,7 @@ from tongue.demo import scanner
 from tongue.demo.articulation import tongue_shapes
 from tongue.demo.cast import TAKES
 from tongue.io.audio import AUDIO_RATE
-from tongue.io.files import CLASS_LIST
+from tongue.io.folders import CLASS_LIST
 from tongue.io.movie import write_movie
 from tongue.io.textgrid import write_words
 from tongue.speech.passage import WOLF, parse

@@ -11,11 +11,7 @@ from tongue.core.errors import BadFile
 from tongue.core.signals import Contours, Frame
 from tongue.io import audio, contours, folders, images, video
 from tongue.io.archive import unpack
-from tongue.io.folders import CLASS_LIST as CLASS_LIST
-from tongue.io.folders import find_recordings as find_recordings
-from tongue.io.folders import is_clutter as is_clutter
-from tongue.io.folders import name_key as name_key
-from tongue.io.folders import unused_files as unused_files
+from tongue.io.folders import find_recordings, unused_files
 from tongue.io.recording import Recording, check_extent, check_file
 from tongue.io.textgrid import read_textgrid
 from tongue.io.ult import read_prompt, read_ult

@@ -1,6 +1,5 @@
 """Folders of images: the frames of one recording, or unrelated stills."""
 
-import re
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +7,7 @@ from PIL import Image, ImageOps
 
 from tongue.core.errors import BadFile
 from tongue.io.recording import NeedsRate, Recording, check_extent, check_file, indexed
+from tongue.io.text import natural_order
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff")
 
@@ -37,7 +37,7 @@ def read_image(path: Path) -> np.ndarray:
 
 def read_image_folder(folder: Path, rate: float | None) -> Recording:
     """Numbers in the names count as numbers, so that frame 2 comes before frame 10."""
-    images = sorted(list_images(folder), key=lambda p: re.sub(r"\d+", lambda n: n[0].zfill(20), p.name.lower()))
+    images = sorted(list_images(folder), key=lambda path: natural_order(path.name))
     if not rate or not 0 < rate < np.inf:
         raise NeedsRate(folder, "is a folder of images, so it needs a frame rate (--fps)")
     check_extent(folder, len(images) / rate)

@@ -1,18 +1,15 @@
-"""`python -m tongue.training FOLDER`: train the keypoint network on labelled frames."""
+"""`python -m tongue.training.keypoints FOLDER`: train the keypoint network on labelled frames."""
 
 from pathlib import Path
 from typing import Annotated
 
 import numpy as np
-import torch
 import typer
 
+from tongue.core.on_demand import ensure_torch
 from tongue.tracking.network import WEIGHTS
 from tongue.training.keypoints.augment import Augmenter
-from tongue.training.keypoints.export import export
 from tongue.training.keypoints.labels import read_labelled
-from tongue.training.keypoints.network import KeypointNetwork
-from tongue.training.keypoints.train import train
 
 
 def main(
@@ -25,6 +22,13 @@ def main(
         "keypoints.pt"
     ),
 ) -> None:
+    ensure_torch()
+    import torch
+
+    from tongue.training.keypoints.export import export
+    from tongue.training.keypoints.network import KeypointNetwork
+    from tongue.training.keypoints.train import train
+
     torch.manual_seed(seed)
     data = Augmenter(read_labelled(folder), np.random.default_rng(seed))
     network = KeypointNetwork()
