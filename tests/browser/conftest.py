@@ -3,6 +3,8 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import CHROMIUM, chromium, new_page
 
+OWN = ("http://127.0.0.1:", "https://127.0.0.1:", "data:", "blob:")
+
 expect.set_options(timeout=60_000)
 
 
@@ -22,7 +24,7 @@ def visitor(browser):
     def visit(address, width=1366):
         pages.append(page := new_page(browser, width))
         page.set_default_timeout(60_000)
-        page.on("request", lambda r: r.url.startswith(("http://127.0.0.1:", "data:", "blob:")) or faults.append(r.url))
+        page.on("request", lambda request: request.url.startswith(OWN) or faults.append(request.url))
         page.on("pageerror", lambda error: faults.append(error))
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
         page.goto(address)

@@ -14,7 +14,7 @@ PAGES = tuple(Path(path).stem.replace("home", "") for path in shell.PAGES)
 def fine(page):
     """The page has finished, with no traceback and no reported problem."""
     settled(page)
-    assert page.locator('[data-testid="stException"], .notice.error').all_inner_texts() == []
+    assert page.locator('[data-testid="stException"], .notice.error').all_inner_texts() == [], page.url
 
 
 def press(page, name):
@@ -60,3 +60,8 @@ def plays(page, button):
         const bytes = audio && await (await fetch(audio.src)).arrayBuffer();
         return bytes && Math.max(...new Int16Array(bytes, 44)); }""")
     assert loudest.json_value() > 1000
+
+
+def sign_in(page, secret):
+    page.get_by_label("Your personal code or password").fill(secret)
+    press(page, "Sign in")

@@ -13,10 +13,11 @@ from streamlit.testing.v1 import AppTest
 
 from benchmarks.browser import SERVE, STREAMLIT, served
 from tests import made
-from tests.browser.steps import PAGES, downloaded, fine, go, press, sees
+from tests.browser.steps import PAGES, downloaded, fine, go, press, sees, sign_in
+from tests.planting import plant
 from tongue.core.paths import SHIPPED
 from tongue.school.lessons import current_lesson
-from tongue.store import corrections, credentials, preferences, sets
+from tongue.store import credentials, decisions, preferences, sets
 from tongue.store.recordings import recordings, update
 from tongue.store.speakers import edit_speaker
 
@@ -27,14 +28,11 @@ NAMES = ("Aiko", "Botan", "Nat One", "Nat Two")
 def people(school):
     """Each one's recording, with both lessons released and both students given a code."""
     for stored in recordings(school).values():
+        if stored.speaker.role == "learner":
+            plant(school, stored.id, {"r"})
         update(school, stored.id, released=stored.speaker.role == "learner")
         credentials.issue_codes(school, [stored.speaker.id])
     return {stored.speaker.name: stored for stored in recordings(school).values()}
-
-
-def sign_in(page, secret):
-    page.get_by_label("Your personal code or password").fill(secret)
-    press(page, "Sign in")
 
 
 def watched(page):
@@ -101,12 +99,12 @@ def test_a_student_sees_only_their_own_and_a_researcher_only_codes(visitor, scho
         student = visitor("about:blank")
         leaked = watched(student)
         student.goto(f"{address}/student?code={aiko.speaker.access_code}")
-        sees(student, "For the “r” in “rain”")
+        expect(student.locator(".player").first).to_be_visible()
         fine(student)
         student.wait_for_function("document.cookie.includes('tongue_pass')")
         for name in PAGES:
             student.goto(f"{address}/{name}?{query}")
-            sees(student, "For the “r” in “rain”")
+            expect(student.locator(".player").first).to_be_visible()
         assert leaked() == {"Aiko"}
 
         researcher = visitor("about:blank")
@@ -133,7 +131,6 @@ def test_a_student_sees_only_their_own_and_a_researcher_only_codes(visitor, scho
         sees(student, "Sign in to Tongue")
 
         credentials.remove_researcher(school)
-        press(researcher, "Comparisons as CSV")
         sees(researcher, "Sign in to Tongue")
         press(teacher, "Sign out")
         teacher.reload()
@@ -147,9 +144,7 @@ def test_awkward_names_and_comments_stay_text(visitor, school, people):
     [group] = sets.reference_sets(school)
     sets.edit_set(school, group, made.AWKWARD, "", group.members)
     preferences.add_text(school, made.AWKWARD, "<b>red</b> *led*")
-    corrections.review_word(
-        school, lesson.learner.id, [j.word for j in lesson.comparison.words], made.RAIN, comment=made.AWKWARD
-    )
+    decisions.annotate(school, lesson, made.RAIN, made.AWKWARD)
     with served(school.folder) as address:
         page = visitor(address)
         for name in PAGES:
@@ -175,11 +170,10 @@ def test_ten_readers_during_an_import_and_writes_from_the_command_line(visitor, 
     with served(school.folder) as address:
         readers = [visitor(f"{address}/{name}", 700) for name in ("", "review", "student", "research", "settings") * 2]
         teacher = visitor(f"{address}/upload")
-        teacher.get_by_role("tab", name="Import a class").click()
-        teacher.get_by_label("A folder on this computer").fill(str(tmp_path / "in app"))
+        teacher.get_by_label("A folder on this computer", exact=True).fill(str(tmp_path / "in app"))
         teacher.keyboard.press("Tab")
         with subprocess.Popen([sys.executable, "-m", "tongue", "import", tmp_path / "typed"]) as command:
-            press(teacher, "Import the class")
+            press(teacher, "Add and analyse")
             while True:
                 for page in readers:
                     page.locator(".st-key-menu a:has(strong)").dispatch_event("click")

@@ -17,6 +17,9 @@ from tongue.ui.shared import access
 from tongue.ui.shared.parts import confirmed, done, download, notice, reporting, text
 from tongue.ui.shared.shell import chosen, distinct, link
 
+_OPENING = 200
+"""How many of a text's characters are shown."""
+
 
 def sets_section(store: Store) -> None:
     st.subheader("Reference sets", anchor=False)
@@ -71,7 +74,7 @@ def _export(store: Store, number: int) -> None:
     text(
         "The file will hold these speakers’ voices and these pictures, so ask them before you share it. Tongue blacks "
         "out writing that it finds on the screen. If you can still read a name here, take that recording out of the "
-        "set, or analyse it again with a crop."
+        "set, or analyse it again with a crop. The last picture in each row lays many frames over each other."
     )
     for member in one.members:
         show_pictures(store, recordings(store)[member])
@@ -85,17 +88,23 @@ def _export(store: Store, number: int) -> None:
 
 def texts_section(store: Store) -> None:
     st.subheader("Texts", anchor=False)
-    for title, words in preferences.texts(store).items():
+    own = {title: words for title, words in preferences.texts(store).items() if title not in built_in_texts()}
+    for title, words in own.items():
         with st.container(border=True):
-            text(title, style="advice")
-            text(words[:200] + "…" * (len(words) > 200), style="quiet")
-            if title not in built_in_texts() and confirmed(
-                "Delete this text", f"Delete “{title}”? Recordings of it are kept.", key=f"text-{title}"
-            ):
+            _show_text(title, words)
+            if confirmed("Delete this text", f"Delete “{title}”? Recordings of it are kept.", key=f"text-{title}"):
                 preferences.delete_text(store, title)
-                done("The text has been deleted.")
-    with st.form(f"new-text-{len(preferences.texts(store))}"):
+                done(f"“{title}” has been deleted.")
+    with st.form(f"new-text-{len(own)}"):
         title, words = st.text_input("Title"), st.text_area("An English text or a list of words", max_chars=MAX_LETTERS)
         if st.form_submit_button("Add the text"):
             preferences.add_text(store, title, words)
             done("The text has been added. Choose it when you upload.")
+    with st.expander("The texts that come with Tongue"):
+        for title, words in built_in_texts().items():
+            _show_text(title, words)
+
+
+def _show_text(title: str, words: str) -> None:
+    text(title, style="advice")
+    text(words if len(words) <= _OPENING else f"{words[:_OPENING]}…", style="quiet")
