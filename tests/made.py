@@ -11,7 +11,7 @@ import pytest
 from benchmarks.data import DATA
 from benchmarks.simulated import anatomy, reader, timed
 from tongue.demo import scanner
-from tongue.demo.articulation import TARGETS, tongue_shapes
+from tongue.demo.articulation import tongue_shapes
 from tongue.io.audio import AUDIO_RATE
 from tongue.io.export import as_csv
 from tongue.io.movie import write_movie
@@ -22,7 +22,7 @@ from tongue.store.recordings import recording
 
 TEXT = "see talk shoe rain call thick two go"
 RAIN = 3
-TAP = {"R": TARGETS["DX"]}
+TAP = {"R": "DX"}
 AWKWARD = "=1+1 <img src=x onerror=alert(1)> **b** [l](http://x) '); DROP TABLE speakers;-- ../../up"
 
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="The public recordings are absent: set TONGUE_TEST_DATA.")
@@ -33,7 +33,7 @@ def pictures(seed, changed=None, text=TEXT, rate=30):
     words = timed(text, seed)
     times = np.arange(0, words[-1].end + 0.2, 1 / rate)
     phones = [phone for word in words for phone in word.phones]
-    shapes = tongue_shapes(phones, times, anatomy(seed), targets=TARGETS | (changed or {}))
+    shapes = tongue_shapes(phones, times, anatomy(seed), said=changed)
     return list(scanner.frames(shapes, times, anatomy(seed))), scanner.to_screen(shapes), words
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tongue.articulation.probe import steadied
 from tongue.core.geometry import interpolate_rows, resample, usable
 from tongue.core.reading import Reading, per_reading
 from tongue.core.signals import Contours, nearest
@@ -31,6 +32,9 @@ class Pose:
 
     def __call__(self, points: np.ndarray) -> np.ndarray:
         return np.asarray((points - self.centre) @ self.matrix)
+
+    def undo(self, posed: np.ndarray) -> np.ndarray:
+        return np.asarray(posed @ np.linalg.inv(self.matrix) + self.centre)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +70,7 @@ class Profile:
 
 @per_reading
 def profile_of(reading: Reading) -> Profile:
-    return profile(reading.contours, reading.spans, reading.aspect)
+    return profile(steadied(reading).contours, reading.spans, reading.aspect)
 
 
 def profile(contours: Contours, spans: np.ndarray, aspect: float = 1.0) -> Profile:
@@ -78,7 +82,7 @@ def profile(contours: Contours, spans: np.ndarray, aspect: float = 1.0) -> Profi
     typical = np.flatnonzero(inside & (sureness >= 0.6 * np.percentile(sureness[inside], 80)))
     typical = typical[:: 1 + len(typical) // 2000]
     usual = np.median(resample(points[typical] * (aspect, 1), 21), axis=0) / (aspect, 1)
-    pose = _pose(usual, aspect)
+    pose = pose_of(usual, aspect)
 
     def polar(shapes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         x, y = np.moveaxis(pose(shapes) + (0, DEPTH), -1, 0)
@@ -98,7 +102,8 @@ def profile(contours: Contours, spans: np.ndarray, aspect: float = 1.0) -> Profi
     return Profile(times, _filled(radii - middle, weight), weight, trust, pose, outline)
 
 
-def _pose(usual: np.ndarray, aspect: float) -> Pose:
+def pose_of(usual: np.ndarray, aspect: float) -> Pose:
+    """The pose of one contour, (k, 2) in the picture."""
     square = usual * (aspect, 1)
     chord = square[-1] - square[0]
     up = np.array([chord[1], -chord[0]])

@@ -55,3 +55,8 @@ class TongueEvidence:
     """Measures a word's phone, or with None the whole word."""
     contrasts: tuple[Contrast, ...] = ()
     notes: tuple[Note, ...] = ()
+
+    @staticmethod
+    def unseen(words: int, reason: Unseen | None) -> "TongueEvidence":
+        """Nothing, of any of this many words."""
+        return TongueEvidence((WordEvidence(None, unseen=reason),) * words, lambda _word, _phone: None)

@@ -1,0 +1,1 @@
+"""Fit the model of the native tongue, and its limits."""
