@@ -12,6 +12,8 @@ from tongue.feedback.wording import reason
 from tongue.speech.phones import ipa
 from tongue.store.lesson import Lesson
 
+VERDICTS = {"ok": "fine", "different": "flagged", "unclear": "unclear", "missing": "not said"}
+
 _BASES: dict[Basis, str] = {"heard": "heard", "seen": "seen", "both": "heard and seen"}
 _FINE: dict[Basis | None, str] = {
     "heard": "Sounds right",
@@ -58,6 +60,11 @@ def of_word(lesson: Lesson, position: int) -> str:
     if judgement.verdict == "ok" and judgement.basis == "seen":
         return "The picture shows neither lips nor voice."
     return reason(judgement.reason)
+
+
+def durations(judgement: Judgement) -> str:
+    natives = f"; natives take {judgement.native_duration:.2f} s" if judgement.native_duration else ""
+    return f"It lasts {judgement.word.duration:.2f} s{natives}." if judgement.word.said else ""
 
 
 def of_sound(lesson: Lesson, sound: str) -> str:

@@ -52,7 +52,7 @@ class Overview:
             "corrected": list(corrections.corrected_frames(self.store, lesson.learner.id)),
             "asked_sound": self.asked_sound,
             "opening": self.opening,
-            "verdicts": wording.VERDICTS,
+            "verdicts": findings.VERDICTS,
             "context": CONTEXT,
             "shortest": corrections.SHORTEST_WORD,
             "longest_comment": decisions.MAX_COMMENT,
@@ -142,7 +142,7 @@ class Overview:
             "decision": lesson.decision(position),
             "standing": findings.standing(lesson, position),
             "finding": findings.of_word(lesson, position),
-            "durations": wording.durations(judgement),
+            "durations": findings.durations(judgement),
             "comment": lesson.review(position).comment,
             "sounds": [{"sound": s, "flagged": s in flagged, "found": s in suspected} for s in lesson.sounds(position)],
             "phones": [

@@ -18,7 +18,7 @@ from tongue.ui.shared.acoustics import spectrogram_jpeg
 from tongue.ui.shared.clips import Clip, audio_of, clip, one_frame
 from tongue.ui.shared.lesson_cues import worst_phone
 from tongue.ui.shared.matching import Matcher, Part
-from tongue.ui.shared.wording import model_name, moment
+from tongue.ui.shared.wording import model_name
 
 CONTEXT = 0.3
 """Seconds before and after a scene that the timeline shows, and over which a boundary can be dragged."""
@@ -60,9 +60,12 @@ class LessonScenes:
             end = after[0].start if after else start + _UNSAID
             end = min(max(end, start + 2 * SHORTEST_WORD), start + _STRETCH)
             return Scene(start, end, (start + end) / 2)
-        at, worst = moment(judgement), worst_phone(self.lesson, position, sound)
-        if worst and not (judgement.advice and judgement.advice.sound == sound):
-            at = (worst.phone.start + worst.phone.end) / 2
+        worst, advice = worst_phone(self.lesson, position, sound), judgement.advice
+        if advice and (worst is None or advice.sound == sound):
+            at = advice.time
+        else:
+            telling = worst.phone if worst else judgement.word
+            at = (telling.start + telling.end) / 2
         return Scene(judgement.word.start, judgement.word.end, at)
 
     def of_peak(self, peak: Peak) -> Scene:
