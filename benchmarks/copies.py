@@ -10,12 +10,11 @@ from benchmarks.data import DATA, SAME_WORDS
 from tongue.core.options import Options
 from tongue.core.reading import Reading
 from tongue.core.signals import nearest
-from tongue.feedback.compare import compare
 from tongue.feedback.results import Comparison
 from tongue.io.files import open_recording
 from tongue.io.recording import Recording, indexed
 from tongue.io.textgrid import read_words
-from tongue.pipeline import reading_of
+from tongue.pipeline import compare, reading_of
 from tongue.tracking.scan import scan
 
 

@@ -23,7 +23,7 @@ from tongue.core.options import Setup
 from tongue.core.paths import DEMO
 from tongue.core.threads import on_all_cores
 from tongue.io.files import open_recording
-from tongue.pipeline import read, read_together
+from tongue.pipeline import read
 from tongue.speech.wav2vec2 import fetch
 from tongue.store.opening import open_store
 from tongue.tracking.scan import view_of
@@ -129,7 +129,7 @@ def commands(files: Path, scratch: Path) -> Iterator[Row]:
         "10 times the baseline",
         f"median filter and `hog` {theirs:.0f} frames/s",
     )
-    readings = read_together(sorted(DEMO.glob("*/*.mp4"))[2:5])
+    readings = [read(path) for path in sorted(DEMO.glob("*/*.mp4"))[2:5]]
     for features in FEATURES:
         taken = seconds(partial(stream_table, [replace(reading) for reading in readings], features))
         yield f"Table 2 on the demo, {features}", f"{taken:.1f} s", "3 s", ""

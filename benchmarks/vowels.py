@@ -8,7 +8,7 @@ from scipy.stats import mannwhitneyu
 
 from benchmarks.data import P_WORDS, vowel_reading, vowel_tokens
 from tongue.core.reading import Reading
-from tongue.feedback.compare import compare, recompare
+from tongue.pipeline import compare, recompare
 from tongue.trajectories.results import STREAMS, Method
 
 TUNING = ("it01", "it02", "it03", "it04", "it05", "it09")

@@ -7,13 +7,12 @@ from tongue.core.errors import TongueError
 from tongue.core.options import Options, Setup, Training
 
 if TYPE_CHECKING:
-    from tongue.feedback.compare import compare
-    from tongue.pipeline import read
+    from tongue.pipeline import compare, read
     from tongue.trajectories.results import Method
 
 __all__ = ["Method", "Options", "Setup", "TongueError", "Training", "compare", "read"]
 
-_HEAVY = {"read": "pipeline", "compare": "feedback.compare", "Method": "trajectories.results"}
+_HEAVY = {"read": "pipeline", "compare": "pipeline", "Method": "trajectories.results"}
 
 
 def __getattr__(name: str) -> object:

@@ -1,62 +1,55 @@
-"""From a file to a `Reading`: track the tongue, then find the words. `tongue.feedback.compare` goes on from there."""
+"""The whole method. `read` takes a file to a `Reading`, and `compare` takes readings to verdicts, curves and peaks."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from tongue.core.errors import TongueError
-from tongue.core.options import NO_TEXT, Options
-from tongue.core.reading import Reading, Timing
+from tongue.articulation.anatomy import Anatomy
+from tongue.articulation.assess import assess
+from tongue.articulation.offset import find_offset
+from tongue.core.options import Options
+from tongue.core.reading import Reading, Reference
 from tongue.core.signals import Progress, Word, part_of, silently
+from tongue.feedback.calibration import shipped_calibration
+from tongue.feedback.references import check_count, check_texts, native_durations, remarks_on, stand_ins
+from tongue.feedback.results import Comparison
+from tongue.feedback.verdicts import judge
 from tongue.io.files import open_recording
 from tongue.io.recording import Recording
-from tongue.speech import passage, wav2vec2
-from tongue.speech.align import NoSpeech, WrongText, align
-from tongue.speech.phones import with_phones
+from tongue.speech.word_times import check_text, find_words
 from tongue.tracking.scan import Scan, scan
+from tongue.trajectories.carrying import with_word_times
+from tongue.trajectories.curves import curves_of, word_distances
 from tongue.trajectories.mutis import mutis_of
+from tongue.trajectories.peaks import find_peaks
+from tongue.trajectories.results import Curves, Method
 
 TRACKING_SHARE = 0.6
 
 
 def read(path: Path | str, options: Options = Options(), *, progress: Progress = silently) -> Reading:
-    """Track a recording and find its words."""
-    return read_together([path], options, progress=progress)[0]
-
-
-def read_together(
-    paths: Sequence[Path | str], options: Options = Options(), *, with_mutis: bool = True, progress: Progress = silently
-) -> list[Reading]:
-    """Read recordings of one text. If none is given, a TextGrid beside one of them tells it for the others."""
+    """Track a recording, find and score its words, and put its pictures in step with them."""
     check_text(options.text)
-    recordings = [open_recording(path, rate=options.rate, offset=options.offset or 0) for path in paths]
-    known = next((r.words for r in [*recordings[1:], recordings[0]] if r.words), ())
-    readings = []
-    for index, recording in enumerate(recordings):
-        own = part_of(progress, index / len(recordings), (index + 1) / len(recordings))
-        scanned = scan(
-            recording, options, describe=mutis_of if with_mutis else None, progress=part_of(own, 0, TRACKING_SHARE)
-        )
-        readings.append(reading_of(recording, scanned, options, part_of(own, TRACKING_SHARE, 1), known))
-    return readings
+    return read_recording(open_recording(path, rate=options.rate, offset=options.offset or 0), options, progress)
 
 
-def check_text(text: str | None) -> None:
-    """Refuse a text that cannot be used, before any long work."""
-    if text not in (None, NO_TEXT):
-        passage.parse(text)
-
-
-def reading_of(
-    recording: Recording, scanned: Scan, options: Options, progress: Progress = silently, known: Sequence[Word] = ()
+def read_recording(
+    recording: Recording,
+    options: Options,
+    progress: Progress = silently,
+    known: Sequence[Word] = (),
+    *,
+    with_mutis: bool = True,
 ) -> Reading:
-    """A scanned recording with its words, and its pictures in step with them."""
-    return with_words(tracked(recording, scanned, options), recording, options, progress, known)
+    """`read`, for a recording that was opened with the options' offset. `known` is the text if nothing tells it."""
+    describe = mutis_of if with_mutis else None
+    scanned = scan(recording, options, describe=describe, progress=part_of(progress, 0, TRACKING_SHARE))
+    reading = tracked(recording, scanned, options)
+    return with_words(reading, recording, options, part_of(progress, TRACKING_SHARE, 1), known)
 
 
 def tracked(recording: Recording, scanned: Scan, options: Options) -> Reading:
-    """A reading with no words yet. The recording must have been opened with the options' offset, if they give one."""
+    """A reading with no words yet."""
     return Reading(
         recording.path.name,
         scanned.contours,
@@ -66,6 +59,7 @@ def tracked(recording: Recording, scanned: Scan, options: Options) -> Reading:
         tracker=scanned.tracker,
         notes=(*recording.notes, *scanned.notes),
         offset=options.offset or 0.0,
+        scale_stated=bool(recording.mm_per_unit or options.setup.depth_mm),
     )
 
 
@@ -80,33 +74,61 @@ def with_words(
 
 def in_step(reading: Reading, offset: float | None) -> Reading:
     """Move the frames' times to the audio's clock, by `offset` in place of the one that they had. None finds it."""
-    return reading.with_offset(offset or 0.0)
+    if offset is None and reading.has_contours:
+        return reading.with_offset(find_offset(reading.with_offset(0)))
+    return reading.with_offset(offset or 0)
 
 
-def find_words(
-    recording: Recording, options: Options = Options(), progress: Progress = silently, known: Sequence[Word] = ()
-) -> tuple[tuple[Word, ...], Timing]:
-    """The words of the text at their times: a TextGrid's if there is one, else found in the sound, else none.
+def compare(
+    learner: Reading,
+    references: Sequence[Reference] = (),
+    *,
+    method: Method = Method(),
+    natives: Sequence[Reading] = (),
+    anatomy: Anatomy | None = None,
+) -> Comparison:
+    """Judge each word of a learner's reading, and find where the tongue parts from the references'.
 
-    With no text and no TextGrid, the text is the `known` words, a raw export's prompt or the built-in passage.
+    With no references, the built-in models stand in. `natives` are readings of any text, which sharpen the model of
+    the tongue, and `anatomy` is the learner's from a longer reading. The method shapes only the curves and the peaks,
+    so that no choice of stream can accuse a good word.
     """
-    text = options.text
-    if text == NO_TEXT:
-        return (), "none"
-    if recording.words and text is None:
-        return with_phones(passage.with_sentences(recording.words)), "textgrid"
-    untimed = passage.with_sentences([Word(word.text) for word in known])
-    words = passage.parse(text) if text is not None else untimed or passage.parse(passage.WOLF)
-    timed = passage.timed_from(words, recording.words)
-    if any(word.said for word in timed):
-        return with_phones(timed), "textgrid"
-    samples = recording.audio(wav2vec2.RATE)
-    if samples is not None:
-        if recording.prompt and text is None and not known:
-            with suppress(TongueError):  # a prompt is often only a label
-                return align(samples, passage.parse(recording.prompt), recording.path, progress), "sound"
-        with suppress(NoSpeech):
-            return align(samples, words, recording.path, progress), "sound"
-    if recording.words:
-        raise WrongText(recording.path, "has word times that are not of the given text")
-    return words, "none"
+    check_count(len(references))
+    learner, *readings = with_word_times(learner, [reference.reading_for(learner) for reference in references])
+    check_texts(learner, readings)
+    spoken = [reading for reading in readings if not reading.is_model]
+    tongue = assess(learner, [r for r in spoken if r.has_contours], natives=natives, anatomy=anatomy)
+    calibration = shipped_calibration()
+    judgements = judge(learner.words, tongue, calibration)
+
+    durations = native_durations(learner, spoken)
+    verdicts = Comparison(
+        method,
+        Curves.empty(0),
+        (),
+        tuple(replace(judged, native_duration=usual) for judged, usual in zip(judgements, durations, strict=True)),
+        (*learner.notes, *tongue.notes),
+        approximate=learner.timing == "carried",
+        calibration=calibration,
+        offset=learner.offset,
+        contrasts=tongue.contrasts,
+    )
+    compared = recompare(verdicts, learner, readings, method)
+    remarks = remarks_on(learner, stand_ins(learner, readings) or readings, compared.curves)
+    return replace(compared, remarks=(*verdicts.remarks, *remarks))
+
+
+def recompare(earlier: Comparison, learner: Reading, references: Sequence[Reading], method: Method) -> Comparison:
+    """The curves and peaks by `method`, with the verdicts of an earlier comparison of the same readings."""
+    learner, *references = with_word_times(learner, references)
+    references = stand_ins(learner, references) or references
+    curves = curves_of(learner, references, method)
+    distances = word_distances(learner.words, curves)
+    return replace(
+        earlier,
+        method=method,
+        curves=curves,
+        peaks=find_peaks(curves, learner, references),
+        words=tuple(replace(judged, distance=far) for judged, far in zip(earlier.words, distances, strict=True)),
+        models=tuple(reference.name for reference in references if reference.is_model),
+    )

@@ -12,7 +12,7 @@ from tests import made
 from tongue.core.errors import TongueError
 from tongue.core.signals import Contours, Word
 from tongue.demo.articulation import TARGETS
-from tongue.feedback.compare import recompare
+from tongue.pipeline import recompare
 from tongue.trajectories import tables
 from tongue.trajectories.results import FEATURES, STREAMS, Method
 

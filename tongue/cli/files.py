@@ -1,6 +1,7 @@
 """The subcommands that work on files alone, and never touch the store."""
 
 import json
+from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +11,8 @@ from typer import Argument, Option, Typer
 
 from tongue.cli.common import Offset, Rate, Text, Tip, Tracker, progress_bar
 from tongue.core.errors import BadFile, TongueError
-from tongue.core.options import PRESETS, Options, Setup
+from tongue.core.notes import Note
+from tongue.core.options import PRESETS, Accent, Options, Setup
 from tongue.io.saving import saving
 
 app = Typer()
@@ -25,7 +27,7 @@ def _check_outputs(outputs: list[Path | None], inputs: list[Path]) -> None:
     taken = {path.resolve() for path in inputs}
     for path in filter(None, outputs):
         if path.resolve() in taken:
-            raise BadFile(path, "is named twice and would be overwritten, so choose another name for the output")
+            raise BadFile(path, "is also read or written by this command, so choose another name for the output")
         taken.add(path.resolve())
 
 
@@ -66,17 +68,18 @@ def track(
         draft, progress = stack.enter_context(saving(out)), stack.enter_context(progress_bar())
         movie = video and stack.enter_context(saving(video))
         if stills:
-            scanned = scan_stills(source, options.setup)
+            scanned, notes = scan_stills(source, options.setup), list[Note]()
         else:
             recording = open_recording(source, rate=fps, offset=offset)
-            scanned = scan(recording, options, progress=progress)
+            if recording.pictures is None and recording.contours is None:
+                raise BadFile(source, "has only sound, and no picture")
+            scanned, notes = scan(recording, options, progress=progress), list(recording.notes)
             if movie:
                 from tongue.io.movie import write_overlay
 
                 write_overlay(movie, recording, scanned.contours)
         draft.write_text(FORMATS[form][1](scanned.contours), encoding="utf-8", newline="")
-    for note in scanned.notes:
-        print(note)
+    _print_lines([*notes, *scanned.notes])
 
 
 @app.command()
@@ -86,27 +89,35 @@ def words(
     text: Text = None,
     fps: Rate = None,
 ) -> None:
-    """Find each word and sound of the text in the recording's sound."""
+    """Find each word and phone of the text in the recording's audio."""
     from tongue.io.files import open_recording
     from tongue.io.textgrid import write_words
-    from tongue.pipeline import find_words
+    from tongue.speech.word_times import find_words
 
     _check_outputs([out], [source])
-    with saving(out) as draft, progress_bar() as progress:
-        recording = open_recording(source, rate=Options(rate=fps).rate)
-        found, timing = find_words(recording, Options(text), progress)
-        if timing == "none":
-            raise BadFile(
-                source, "has no speech in its sound" if recording.sound else "has no sound to find the words in"
-            )
+    options = Options(text, rate=fps)
+    recording = open_recording(source, rate=fps)
+    with progress_bar() as progress:
+        found, timing = find_words(recording, options, progress)
+    if timing == "none":
+        raise BadFile(source, "has no speech in its sound" if recording.sound else "has no sound to find the words in")
+    read = list(recording.files.values())
+    if timing == "textgrid" and out.suffix.lower() == ".textgrid" and out.resolve() in map(Path.resolve, read):
+        print(f"{out.name} has the words already, and is left as it is. To find them afresh, delete it first.")
+        return
+    _check_outputs([out], read)
+    with saving(out) as draft:
         write_words(draft, found, recording.duration)
+    _print_lines(recording.notes)
 
 
 @app.command()
 def compare(
-    learner: Annotated[Path, Argument(metavar="LEARNER", help="The learner's recording or contour file.")],
-    reference: Annotated[list[Path], Option(help="A native speaker's recording. Give it once for each.")],
+    learner: Annotated[Path, Argument(metavar="LEARNER", help="The learner's recording, audio or contour file.")],
     result: Annotated[Path, Option("--json", help="The result to write.")],
+    reference: Annotated[
+        list[Path] | None, Option(help="A native speaker's recording; once for each. Default: the built-in model.")
+    ] = None,
     text: Text = None,
     features: Annotated[str, Option(help="contour or mutis.")] = "contour",
     stream: Annotated[
@@ -114,31 +125,41 @@ def compare(
     ] = None,
     tracker: Tracker = "keypoints",
     fps: Rate = None,
+    offset: Annotated[
+        float | None, Option(help="Seconds by which the learner's sound comes later than the picture. Default: found.")
+    ] = None,
+    accent: Annotated[Accent, Option(help="Which native pronunciations count as right.")] = "any",
     textgrid: Annotated[Path | None, Option(help="Also write the words, sounds and verdicts as a TextGrid.")] = None,
 ) -> None:
-    """Find the words in which a learner's tongue differs from native speakers'."""
-    from tongue.feedback import compare as comparing
+    """Find the words that a learner got wrong, by the audio and by the tongue."""
+    from tongue import pipeline
+    from tongue.cli.inputs import check_distinct, read_together
+    from tongue.feedback.references import check_count
+    from tongue.feedback.wording import counts
+    from tongue.io.files import open_recording
     from tongue.io.textgrid import write_words
-    from tongue.pipeline import read_together
+    from tongue.speech.word_times import check_text
     from tongue.trajectories.results import Method
 
-    method = Method.of(features, stream)
-    comparing.check_count(len(reference))
-    _check_outputs([result, textgrid], [learner, *reference])
+    method, paths = Method.of(features, stream), [learner, *(reference or ())]
+    options = [Options(text, tracker, rate=fps, offset=offset, accent=accent)]
+    options += [Options(text, tracker, rate=fps)] * (len(paths) - 1)
+    check_text(text)
+    check_count(len(paths) - 1)
+    recordings = [open_recording(p, rate=fps, offset=own.offset or 0) for p, own in zip(paths, options, strict=True)]
+    check_distinct(recordings)
+    _check_outputs([result, textgrid], [*paths, *(file for one in recordings for file in one.files.values())])
     with saving(result) as draft, progress_bar() as progress:
-        options = Options(text, tracker, rate=fps)
-        mine, *theirs = read_together(
-            [learner, *reference], options, with_mutis=method.features == "mutis", progress=progress
-        )
-        found = comparing.compare(mine, theirs, method=method)
+        mine, *theirs = read_together(recordings, options, progress, with_mutis=method.features == "mutis")
+        found = pipeline.compare(mine, theirs, method=method)
         draft.write_text(json.dumps(found.to_json(), indent=1), encoding="utf-8")
         if textgrid:
             with saving(textgrid) as grid:
-                write_words(
-                    grid,
-                    [j.word for j in found.words],
-                    float(mine.contours.times[-1]),
-                    [j.verdict for j in found.words],
-                )
-    print(f"{len(found.flagged)} of {len(found.words)} words differ.")
-    print(*(j.advice.sentence for j in found.flagged if j.advice), *found.notes, sep="\n")
+                write_words(grid, [j.word for j in found.words], mine.duration, [j.verdict for j in found.words])
+    print(counts([judgement.verdict for judgement in found.words]))
+    _print_lines([*(judgement.advice.sentence for judgement in found.flagged if judgement.advice), *found.notes])
+
+
+def _print_lines(lines: Iterable[object]) -> None:
+    for line in lines:
+        print(line)

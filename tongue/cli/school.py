@@ -93,10 +93,10 @@ def import_class(
     dry_run: Annotated[bool, Option("--dry-run", help="Show who is who, and store nothing.")] = False,
 ) -> None:
     """Add a whole class to the store, and compare each learner with the native speakers."""
-    from tongue.pipeline import check_text
     from tongue.school.importing import wording
     from tongue.school.importing.entries import Surveyor
     from tongue.school.importing.plan import job_for, make_plan
+    from tongue.speech.word_times import check_text
     from tongue.store.speakers import speakers
 
     check_text(text)

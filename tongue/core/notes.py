@@ -11,6 +11,7 @@ _WORDING = {
     "textgrid_unused": "The TextGrid has no tier that holds one word in each interval, so it was not used.",
     # The audio
     "noisy_audio": "The audio is too noisy to judge: record in a quieter room, with the microphone nearer the mouth.",
+    "no_speech_model": "The audio has not been judged, because the speech model could not be downloaded.",
     # The pictures
     "faint_tongue": "The tongue is hard to see in most of this recording: use more gel, hold the probe firmly on the "
     "midline under the chin, and raise the gain until the surface is a bright line.",
@@ -25,7 +26,7 @@ _WORDING = {
     "peaks_from_distance": "With one reference, peaks come from distance alone.",
     "shipped_variation": "With one reference, verdicts use a shipped estimate of how much native speakers vary.",
     "carried_times": "Word times were carried over from another recording, so they are approximate.",
-    "no_word_times": "No recording has sound or word times, so there are peaks but no verdicts.",
+    "no_word_times": "There is no speech or TextGrid to give the words' times, so there are no verdicts.",
     "mixed_accents": "The references mix accents ({0}), which hides some differences.",
     "mixed_trackers": "These recordings were traced by different trackers, which adds differences of its own.",
     "differs_throughout": "This reading differs from the natives' throughout, which hides single words: check the "

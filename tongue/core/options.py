@@ -15,6 +15,8 @@ TRACKERS: tuple[TrackerName, ...] = get_args(TrackerName)
 Accent = Literal["any", "american", "british"]
 ACCENTS: tuple[Accent, ...] = get_args(Accent)
 
+MAX_REFERENCES = 40
+
 NO_TEXT = "-"
 """In place of a text: look for no words."""
 

@@ -39,6 +39,8 @@ class Reading:
     moved by it. None if it was looked for and nothing fits."""
     is_model: bool = False
     """True if nobody said this: a model of native speakers made it."""
+    scale_stated: bool = False
+    """True if the file or the user gave the scale, so that `mm_per_unit` does not rest on a usual scan depth."""
 
     @property
     def has_contours(self) -> bool:

@@ -130,6 +130,10 @@ class Word:
     def duration(self) -> float:
         return self.end - self.start
 
+    def unscored(self) -> "Word":
+        """The word without the audio's evidence."""
+        return replace(self, phones=tuple(replace(phone, audio=None) for phone in self.phones))
+
     def moved(self, start: float, end: float) -> "Word":
         """The word with other boundaries, and its phones stretched to fit."""
 

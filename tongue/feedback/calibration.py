@@ -25,10 +25,12 @@ class AudioLimits(Limits):
 
 
 @dataclass(frozen=True)
-class JointLimits(Limits):
-    """On the audio's log odds plus a share of the tongue's."""
+class Joint:
+    """How the tongue's log odds are added to the audio's. The audio's limits then apply to the sum."""
 
     tongue_weight: float
+    tongue_neutral: float
+    """Lower log odds add nothing: the picture cannot clear a phone, since it shows neither lips nor voicing."""
     sounds_right_below: float
     """A word whose audio log odds are lower is never flagged, since many shapes make a good phone."""
 
@@ -37,7 +39,7 @@ class JointLimits(Limits):
 class Calibration:
     audio: AudioLimits
     tongue: Limits
-    joint: JointLimits
+    joint: Joint
 
 
 @cache

@@ -26,7 +26,7 @@ class PhoneJudgement:
     """As it was meant, with the audio's evidence."""
     verdict: Verdict
     score: float | None = None
-    """The log odds that the phone was wrong."""
+    """The probability that the phone was wrong."""
     instead: str | None = None
     """For a phone that differs: the symbol of what was said instead, or `LEFT_OUT`."""
     added: str | None = None
@@ -84,7 +84,7 @@ class Judgement:
     word: Word
     verdict: Verdict
     score: float | None = None
-    """The log odds that the word was wrong, whatever the stream."""
+    """The probability that the word was wrong, whatever the stream."""
     reason: Reason | None = None
     """Why it is unclear or missing."""
     basis: Basis | None = None

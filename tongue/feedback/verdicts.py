@@ -1,92 +1,118 @@
-"""Decide which words differ. A word must lie beyond native variation, and must match no reference at all."""
+"""From evidence to verdicts. The audio says whether a word was wrong and the tongue says how; each does both when the
+other is missing."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from statistics import NormalDist
+from dataclasses import replace
 
 import numpy as np
 
-from tongue.articulation.departure import departure
-from tongue.articulation.evidence import LEAST_ALIGNED, Evidence
-from tongue.articulation.natives import Variation
-from tongue.articulation.patterns import NEAREST_SHARE, Unit, patterns, units_of
-from tongue.core.numerics import mean
-from tongue.core.reading import Reading
-from tongue.core.signals import Phone, Word
+from tongue.articulation.results import TongueEvidence, WordEvidence
+from tongue.core.signals import Phone, PhoneEvidence, Word
+from tongue.feedback.calibration import Calibration, Limits
 from tongue.feedback.results import Advice, Judgement, PhoneJudgement, Reason, Verdict
-from tongue.speech.passage import pair
-from tongue.speech.phones import ipa
 
-FALSE_RATE = 0.05
-"""The share of good words that may be flagged in a short list."""
-
-FALSE_PER_READING = 0.6
-"""And how many may be flagged in a list of twelve; fewer in longer texts."""
+_WORST_FIRST: tuple[Verdict, ...] = ("different", "unclear", "ok")
 
 
-def judge(
-    learner: Reading, references: Sequence[Reading], evidence: Evidence, natives: Variation
-) -> tuple[Judgement, ...]:
-    words = learner.words
-    count = np.isfinite(evidence.words).sum(axis=0)
-    usual, nearest = mean(evidence.words), np.fmin.reduce(evidence.words)
-    judged = max(1, int((count > 0).sum()))
-    rate = min(FALSE_RATE, FALSE_PER_READING / judged * (12 / judged) ** 1.5)
-    limit = NormalDist().inv_cdf(1 - rate) * natives.spread_against(count)
-    units = units_of(words, evidence)
-    pooled = patterns([unit for unit in units if words[unit.word].confidence >= LEAST_ALIGNED], evidence, natives)
-    by_word = defaultdict(list)
-    for unit in units:
-        by_word[unit.word].append(unit)
-    durations = _native_durations(learner, references)
-    scores = np.exp(np.where(count > 0, usual, mean(evidence.rough)))
-
-    def verdict(index: int, in_pattern: bool) -> tuple[Verdict, Reason | None]:
-        if not words[index].said:
-            return "missing", "not_heard"
-        if np.isnan(scores[index]):
-            return "unclear", "no_reference"
-        if not count[index]:
-            return "unclear", "faint"
-        if words[index].confidence < LEAST_ALIGNED:
-            return "unclear", "weakly_aligned"
-        alone = usual[index] > limit[index] and nearest[index] > NEAREST_SHARE * limit[index]
-        if (alone or in_pattern) and natives.nearest[index] > max(nearest[index], 0.5):
-            return "unclear", "natives_differ"
-        if alone or in_pattern:
-            return "different", None
-        if min(usual[index] / 0.85, nearest[index] / 0.55) > limit[index]:
-            return "unclear", "borderline"
-        return "ok", None
-
-    def blame(unit: Unit) -> float:
-        sharp = mean(evidence.instants[:, unit.matched].mean(axis=1))
-        return float(2 * sharp + mean(unit.scores)) / 3
-
-    def judgement(index: int, word: Word) -> Judgement:
-        own = by_word[index]
-        pattern = [unit for unit in own if unit in pooled]
-        said, reason = verdict(index, bool(pattern))
-        blamed, advice = [], None
-        if said == "different":
-            worst = max(pattern or own, key=blame)
-            blamed = [worst, *pattern]
-            seen, phone = departure(np.union1d(worst.samples, worst.matched), evidence, references), worst.phone
-            sound, letters = (ipa(phone.symbol), word.text[slice(*phone.letters)]) if phone else ("", "")
-            advice = Advice(word.text, sound, letters, seen.time, departure=seen)
-        verdicts: dict[Phone | None, Verdict] = {u.phone: "different" if u in blamed else "ok" for u in own}
-        phones = tuple(PhoneJudgement(phone, verdicts.get(phone, "unclear")) for phone in word.phones)
-        score, duration = (
-            None if np.isnan(value) else round(float(value), 4) for value in (scores[index], durations[index])
-        )
-        return Judgement(word, said, score, reason, "seen", duration, phones, advice)
-
-    return tuple(judgement(index, word) for index, word in enumerate(words))
+def judge(words: Sequence[Word], tongue: TongueEvidence, calibration: Calibration) -> tuple[Judgement, ...]:
+    """A judgement for each word. Its phones carry the audio's evidence."""
+    judgements = []
+    for index, (word, seen) in enumerate(zip(words, tongue.words, strict=True)):
+        judgement = _judge_word(word, seen, calibration)
+        if judgement.verdict == "different":
+            judgement = replace(judgement, advice=_advice(judgement, index, tongue))
+        judgements.append(judgement)
+    return tuple(judgements)
 
 
-def _native_durations(learner: Reading, references: Sequence[Reading]) -> np.ndarray:
-    durations = np.full((len(references), len(learner.words)), np.nan)
-    for row, reference in zip(durations, references, strict=True):
-        for i, j in pair(learner.words, reference.words).items():
-            row[i] = reference.words[j].duration or np.nan
-    return mean(durations)
+def joint_log_odds(audio: float, tongue: float | None, calibration: Calibration) -> float:
+    """The audio's log odds that a phone was wrong, moved by what the tongue shows."""
+    joint = calibration.joint
+    if tongue is None:
+        return audio
+    return audio + joint.tongue_weight * max(tongue - joint.tongue_neutral, 0)
+
+
+def _probability(log_odds: float) -> float:
+    return round(float(np.exp(-np.logaddexp(0, -log_odds))), 8)
+
+
+def _verdict(log_odds: float, limits: Limits) -> Verdict:
+    if log_odds > limits.different_above:
+        return "different"
+    return "unclear" if log_odds > limits.unclear_above else "ok"
+
+
+def _judge_word(word: Word, seen: WordEvidence, calibration: Calibration) -> Judgement:
+    pairs = list(zip(word.phones, seen.phones or [None] * len(word.phones), strict=True))
+    unjudged = tuple(PhoneJudgement(phone, "unclear", tongue=tongue) for phone, tongue in pairs)
+    if not word.said:
+        return Judgement(word, "missing", reason="not_heard")
+    if any(phone.audio for phone in word.phones):
+        phones = tuple(_by_audio(phone, tongue, calibration) for phone, tongue in pairs)
+        judgement = _from_phones(word, phones, calibration)
+    elif seen.log_odds is not None:
+        judgement = _by_tongue(word, seen.log_odds, unjudged, calibration.tongue)
+    else:
+        return Judgement(word, "unclear", reason=seen.unseen or "no_evidence", phones=unjudged)
+    if word.confidence < calibration.audio.least_confidence:
+        return Judgement(word, "unclear", judgement.score, "weakly_aligned", phones=unjudged)
+    return judgement
+
+
+def _by_audio(phone: Phone, tongue: PhoneEvidence | None, calibration: Calibration) -> PhoneJudgement:
+    audio = phone.audio
+    if audio is None:
+        return PhoneJudgement(phone, "unclear", tongue=tongue)
+    score = joint_log_odds(audio.log_odds, tongue and tongue.log_odds, calibration)
+    sounds_right = audio.log_odds < calibration.joint.sounds_right_below
+    verdict = "ok" if sounds_right else _verdict(score, calibration.audio)
+    judged = PhoneJudgement(phone, verdict, _probability(score), tongue=tongue)
+    if verdict != "different":
+        return judged
+    return replace(judged, instead=audio.instead, added=audio.added)
+
+
+def _from_phones(word: Word, phones: tuple[PhoneJudgement, ...], calibration: Calibration) -> Judgement:
+    """A word is as wrong as its worst phone."""
+    scored = [phone for phone in phones if phone.score is not None]
+    verdict = min((phone.verdict for phone in scored), key=_WORST_FIRST.index)
+    flagged = [phone.tongue for phone in phones if phone.flagged]
+    also_seen = any(tongue and tongue.log_odds > calibration.tongue.unclear_above for tongue in flagged)
+    score = max(phone.score or 0 for phone in scored)
+    return Judgement(word, verdict, score, _why(verdict), "both" if also_seen else "heard", phones=phones)
+
+
+def _by_tongue(word: Word, log_odds: float, phones: tuple[PhoneJudgement, ...], limits: Limits) -> Judgement:
+    """A word that differs is blamed on its worst phone at least, and one that does not on none."""
+    verdict = _verdict(log_odds, limits)
+    worst = max((phone.tongue.log_odds for phone in phones if phone.tongue), default=None)
+
+    def judged(phone: PhoneJudgement) -> PhoneJudgement:
+        if phone.tongue is None:
+            return phone
+        own = verdict if phone.tongue.log_odds == worst else _verdict(min(phone.tongue.log_odds, log_odds), limits)
+        instead = phone.tongue.instead if own == "different" else None
+        return replace(phone, verdict=own, score=_probability(phone.tongue.log_odds), instead=instead)
+
+    return Judgement(word, verdict, _probability(log_odds), _why(verdict), "seen", phones=tuple(map(judged, phones)))
+
+
+def _why(verdict: Verdict) -> Reason | None:
+    return "borderline" if verdict == "unclear" else None
+
+
+def _advice(judgement: Judgement, index: int, tongue: TongueEvidence) -> Advice:
+    word, flagged = judgement.word, [i for i, phone in enumerate(judgement.phones) if phone.flagged]
+    worst = max(flagged, key=lambda i: judgement.phones[i].score or 0, default=None)
+    departure = tongue.departure(index, worst)
+    if worst is None:
+        return Advice(word.text, "", "", departure.time if departure else _middle(word), departure=departure)
+    judged = judgement.phones[worst]
+    letters, time = word.text[slice(*judged.phone.letters)], departure.time if departure else _middle(judged.phone)
+    seen = judgement.basis == "seen"
+    return Advice(word.text, judged.sound, letters, time, judged.instead, judged.added, departure, seen)
+
+
+def _middle(said: Word | Phone) -> float:
+    return (said.start + said.end) / 2

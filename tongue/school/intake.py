@@ -15,10 +15,10 @@ from tongue.core.signals import Progress, Word, part_of, silently
 from tongue.io.files import open_recording
 from tongue.io.recording import Recording
 from tongue.io.roster import Person
-from tongue.pipeline import check_text
 from tongue.school import analysis
 from tongue.school.joining import join
 from tongue.school.titles import chosen_in, title_of
+from tongue.speech.word_times import check_text
 from tongue.store import recordings, sets, takes
 from tongue.store.database import Store
 from tongue.store.recordings import Stored

@@ -9,12 +9,13 @@ import numpy as np
 from tongue.core.errors import Busy, TongueError, explain
 from tongue.core.reading import Reading
 from tongue.core.signals import Contours
-from tongue.feedback.compare import compare, recompare, with_word_times
+from tongue.pipeline import compare, recompare
 from tongue.store import comparisons, corrections, recordings, sets
 from tongue.store.database import Store
 from tongue.store.lesson import Lesson
 from tongue.store.recordings import Stored
 from tongue.store.word_reviews import reviews
+from tongue.trajectories.carrying import with_word_times
 from tongue.trajectories.results import Method
 
 

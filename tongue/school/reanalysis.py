@@ -7,10 +7,10 @@ from tongue.core.options import TRACKERS, Options
 from tongue.core.reading import Reading
 from tongue.core.signals import Progress, part_of, silently
 from tongue.feedback.results import VERSION
-from tongue.pipeline import check_text
 from tongue.school import analysis, lessons
 from tongue.school.intake import change_takes, known_words
 from tongue.school.joining import join_contours
+from tongue.speech.word_times import check_text
 from tongue.store import media, recordings, takes
 from tongue.store.database import Store
 from tongue.store.recordings import Stored

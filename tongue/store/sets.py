@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from tongue.core.errors import TongueError
+from tongue.core.options import MAX_REFERENCES
 from tongue.core.signals import Word
-from tongue.feedback.compare import MAX_REFERENCES
 from tongue.io.folders import name_key
 from tongue.io.roster import MAX_NAME
 from tongue.speech.passage import pair

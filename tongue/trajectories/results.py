@@ -58,3 +58,8 @@ class Curves:
     """(n,); NaN where there is only one reference."""
     error: np.ndarray
     """(n,): distance times correlation, or distance alone."""
+
+    @staticmethod
+    def empty(references: int) -> "Curves":
+        nothing = np.zeros((references, 0))
+        return Curves(np.zeros(0), nothing, nothing, np.zeros(0), np.zeros(0))

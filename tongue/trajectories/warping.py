@@ -2,7 +2,7 @@
 
 import weakref
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
@@ -14,7 +14,7 @@ from tongue.core.errors import TongueError
 from tongue.core.geometry import trajectory
 from tongue.core.reading import Reading, per_reading
 from tongue.core.signals import Series, Word, nearest
-from tongue.speech.passage import pair
+from tongue.speech.passage import said_by_both
 from tongue.trajectories.results import Method
 from tongue.trajectories.streams import normalize, shared_axes, subtract_mean, turned_onto
 
@@ -84,6 +84,8 @@ def _latest_expansion(_learner: Reading) -> dict[object, Expansion]:
 def _expand(readings: Sequence[Reading]) -> Expansion:
     spoken, features = [], []
     for reading in readings:
+        if reading.is_model:
+            raise TongueError("MUTIS needs native speakers' recordings, since the built-in models have no pictures.")
         if reading.mutis is None:
             raise TongueError(f"{reading.name} has contours but no pictures, and MUTIS needs pictures.")
         rows = np.unique(nearest(reading.mutis.times, sample(reading.words).times))
@@ -102,7 +104,7 @@ def _expand(readings: Sequence[Reading]) -> Expansion:
 
 def warp_sentences(one: Trajectory, other: Trajectory, method: Method) -> Iterator[Warped]:
     """DTW over the words that both said. A very long sentence goes in pieces."""
-    pairs = [(i, j) for i, j in pair(one.words, other.words).items() if one.words[i].said and other.words[j].said]
+    pairs = said_by_both(one.words, other.words)
     for (sentence, _), group in groupby(pairs, lambda p: (one.words[p[0]].sentence, _piece(one.words, p[0]))):
         mine, theirs = zip(*group, strict=True)
         rows = np.r_[tuple(one.samples.slices[i] for i in mine)], np.r_[tuple(other.samples.slices[j] for j in theirs)]
@@ -130,20 +132,3 @@ def follow(one: Trajectory, other: Trajectory, method: Method) -> np.ndarray:
         middle = per_frame(warped.path, warped.path[:, 1]).round().astype(int)
         result[:, warped.rows[0]] = moments[middle], per_frame(warped.path, warped.costs)
     return result
-
-
-def carry_words(source: Reading, target: Reading) -> Reading:
-    """`target` with the words of `source`, at the times that the DTW path gives them."""
-    a, b = trajectories([replace(source, words=()), replace(target, words=())], Method())
-    one, other = (subtract_mean(t.values) / (t.values.std(axis=0).sum() + 1e-9) for t in (a, b))
-    path = warp(one, other, penalty=0.3 * float(np.linalg.norm(one, axis=1).mean()))
-    moments = per_frame(path, b.samples.times[path[:, 1]])
-
-    def carried(word: Word) -> Word:
-        start, end = np.interp([word.start, word.end], a.samples.times, moments).tolist()
-        squeezed = end - start < 0.25 * word.duration * np.ptp(b.samples.times) / np.ptp(a.samples.times)
-        return replace(word.moved(start, max(end, start + 1e-3)), confidence=0.0 if squeezed else word.confidence)
-
-    return replace(
-        target, words=tuple(carried(w) if w.said else replace(w, phones=()) for w in source.words), timing="carried"
-    )

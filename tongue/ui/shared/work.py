@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import streamlit as st
 
-from tongue.pipeline import check_text
 from tongue.school import jobs
 from tongue.school.outcomes import Outcome
+from tongue.speech.word_times import check_text
 from tongue.store.database import Store
 from tongue.store.recordings import Stored, recordings
 from tongue.ui.shared import access

@@ -8,12 +8,12 @@ import streamlit as st
 from tongue.core.errors import TongueError
 from tongue.core.options import Options
 from tongue.io.files import open_recording
-from tongue.pipeline import check_text
 from tongue.school import jobs
 from tongue.school.importing import wording
 from tongue.school.importing.entries import Survey
 from tongue.school.importing.plan import job_for
 from tongue.school.importing.rows import Plan, Row
+from tongue.speech.word_times import check_text
 from tongue.store.database import Store
 from tongue.store.sets import reference_sets
 from tongue.ui.shared.choices import method_choices, text_choice

@@ -1,0 +1,77 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tongue.articulation.results import TongueEvidence, WordEvidence
+from tongue.core.signals import LEFT_OUT, Phone, PhoneEvidence, Word
+from tongue.feedback.calibration import AudioLimits, Calibration, Joint, Limits
+from tongue.feedback.results import Comparison
+from tongue.feedback.verdicts import judge
+from tongue.trajectories.results import Curves, Method
+
+CALIBRATION = Calibration(AudioLimits(-1, 0, 0.5), Limits(1, 2), Joint(0.5, 0, -2))
+
+
+def judged(audio, tongue, instead="L", **changes):
+    """The word "ray", with these log odds for its r and with a flawless vowel."""
+
+    def evidence(log_odds):
+        return (None, None) if log_odds is None else (PhoneEvidence(log_odds, instead), PhoneEvidence(-30))
+
+    heard = evidence(audio)
+    phones = Phone("R", 0, 0.1, (0, 1), "onset", heard[0]), Phone("EY", 0.1, 0.3, (1, 3), "nucleus", heard[1])
+    word = replace(Word("ray", 0, 0.3, phones=phones), **changes)
+    seen = WordEvidence(tongue, evidence(tongue), "frozen" if tongue is None else None)
+    return judge([word], TongueEvidence((seen,), lambda *_: None), CALIBRATION)[0]
+
+
+@pytest.mark.parametrize(
+    ("audio", "tongue", "verdict", "basis"),
+    [
+        (1, None, "different", "heard"),
+        (1, -9, "different", "heard"),  # the picture cannot clear a word
+        (1, 3, "different", "both"),
+        (-0.5, None, "unclear", "heard"),
+        (-0.5, 3, "different", "both"),
+        (-3, 30, "ok", "heard"),  # many shapes make a good r
+        (None, 3, "different", "seen"),
+        (None, 1.5, "unclear", "seen"),
+        (None, 0, "ok", "seen"),
+        (None, None, "unclear", None),
+    ],
+)
+def test_the_audio_and_the_tongue_decide_together_or_alone(audio, tongue, verdict, basis):
+    found = judged(audio, tongue)
+    assert (found.verdict, found.basis) == (verdict, basis)
+
+
+def test_a_word_that_may_lie_elsewhere_is_not_accused():
+    found = judged(9, 9, confidence=0.4)
+    assert (found.verdict, found.reason, found.advice) == ("unclear", "weakly_aligned", None)
+    assert judged(9, 9, end=0).verdict == "missing"
+
+
+odds = st.none() | st.floats(-20, 20)
+
+
+@given(odds, odds, st.floats(0, 5))
+def test_a_flag_names_its_phone_and_worse_evidence_never_clears_it(audio, tongue, more):
+    found = judged(audio, tongue)
+    flagged = found.verdict == "different"
+    assert [phone.flagged for phone in found.phones] == [flagged, False]
+    assert (found.advice and (found.advice.letters, found.advice.instead)) == (("r", "L") if flagged else None)
+    worse = judged(*(None if value is None else value + more for value in (audio, tongue)))
+    assert (worse.score or 0) >= (found.score or 0)
+    assert worse.verdict == "different" or not flagged
+
+
+def test_json_gives_every_phone_in_the_dictionarys_symbols():
+    def sounds(instead):
+        comparison = Comparison(Method(), Curves.empty(0), (), (judged(2, None, instead),), (), False)
+        return comparison.to_json()["words"][0]["sounds"]
+
+    assert [(sound["phone"], sound["heard"]) for sound in sounds("AX")] == [("R", "AH"), ("EY", None)]
+    assert sounds("L")[0]["score"] == pytest.approx(0.8808, abs=1e-4)
+    assert (sounds(LEFT_OUT)[0]["heard"], sounds(LEFT_OUT)[0]["left_out"]) == (None, True)
