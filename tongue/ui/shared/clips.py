@@ -8,6 +8,7 @@ from typing import Any
 import cv2
 import numpy as np
 
+from tongue.articulation.target import target_contours
 from tongue.core.reading import Reading, per_reading
 from tongue.io.audio import AUDIO_RATE, wav_bytes
 from tongue.io.movie import BLUE, ORANGE, draw
@@ -151,4 +152,4 @@ def _model_playback(reading: Reading) -> media.Playback:
 @per_reading
 def _target(reading: Reading) -> np.ndarray | None:
     """(frames, points, 2): where the tongue should be in each frame."""
-    return None
+    return target_contours(reading, reading.contours.times) if reading.has_contours else None

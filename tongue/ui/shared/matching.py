@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tongue.articulation.model import builtin_references, can_say
 from tongue.core.numerics import mean
 from tongue.core.reading import Reading
 from tongue.school.lessons import Compared, references_of
@@ -82,6 +83,8 @@ class Matcher:
                     [[(word.start, word.end) for word in side] for side in zip(*both, strict=True)]
                 )
                 matches.append((other, np.interp(times, own.ravel(), matching.ravel())))
+        if inside and not matches and can_say(self.reading):
+            matches.append((Compared(builtin_references()[0].reading_for(self.reading), None), times))
         return times, matches
 
 

@@ -3,7 +3,7 @@ import { element } from "./dom.js";
 
 export const SIDE = 256;
 const SHARPNESS = 2;
-const INK = { learner: "#E69F00", reference: "#56B4E9", palate: "#ddd", imported: "#2fd3a6" };
+export const INK = { learner: "#E69F00", reference: "#56B4E9", palate: "#ddd", imported: "#2fd3a6" };
 
 // A Catmull-Rom spline through the points that are not missing.
 function smoothPath(points) {
