@@ -183,3 +183,20 @@ def test_deleting_a_speaker_empties_every_table_and_folder_of_theirs(drill, tmp_
     (unstored := drill.unstored / str(botan.speaker.id) / "take").mkdir(parents=True)
     removal.delete_speakers(drill, [botan.speaker.id])
     assert (made.everything(drill), unstored.parent.exists()) == (before, False)
+
+
+def test_a_native_who_was_stored_with_the_wrong_text_joins_once_it_is_put_right(drill, tmp_path):
+    native = learner_in(drill, tmp_path, "Native 3", 3, role="native", options=Options("Quite other words"))
+    catch_up(drill)
+    assert len(lesson_of(drill, "Aiko").references) == 2
+    reanalysis.set_text(drill, native.id, DRILL)
+    catch_up(drill)
+    assert len(lesson_of(drill, "Aiko").references) == 3
+
+
+def test_a_short_drill_is_judged_with_the_anatomy_from_the_speakers_longer_reading(drill, tmp_path, monkeypatch):
+    given, compare = [], lessons.compare
+    monkeypatch.setattr(lessons, "compare", lambda *a, **k: given.append(k["anatomy"]) or compare(*a, **k))
+    for seed, name in enumerate(("Aiko", "Botan"), 4):
+        lessons.current_lesson(drill, learner_in(drill, tmp_path, name, seed, "red red"))
+    assert (given[0].rest.shape, given[1]) == ((11, 2), None)

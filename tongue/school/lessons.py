@@ -3,12 +3,15 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
+from tongue.articulation.anatomy import Anatomy, anatomy_of
 from tongue.core.errors import Busy, TongueError, explain
-from tongue.core.reading import Reading
-from tongue.core.signals import Contours
+from tongue.core.reading import Reading, per_reading
+from tongue.core.signals import Contours, Word
+from tongue.feedback.references import stand_ins
 from tongue.pipeline import compare, recompare
 from tongue.store import comparisons, corrections, recordings, sets
 from tongue.store.database import Store
@@ -17,6 +20,11 @@ from tongue.store.recordings import Stored
 from tongue.store.word_reviews import reviews
 from tongue.trajectories.carrying import with_word_times
 from tongue.trajectories.results import Method
+
+_MUCH_LONGER = 2
+"""A lesson is judged with the anatomy from another of its speaker's recordings, if that is this many times as long."""
+
+_anatomy = per_reading(anatomy_of)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +62,21 @@ def _with_earlier_times(store: Store, stored: Stored, reading: Reading) -> Readi
 
 def references_of(store: Store, lesson: Lesson) -> list[Compared | None]:
     """One for each row of the curves; None for a recording that has been deleted."""
+    if lesson.comparison.models:
+        return list(_models_for(recordings.load_reading(store, lesson.learner), tuple(lesson.words)))
     return [Compared(recordings.load_reading(store, r), r) if r else None for r in lesson.references]
+
+
+@lru_cache(maxsize=4)
+def _models_for(learner: Reading, words: tuple[Word, ...]) -> tuple[Compared, ...]:
+    return tuple(Compared(model, None) for model in stand_ins(replace(learner, words=words), ()))
+
+
+def anatomy_for(store: Store, speaker: int, longer_than: float = 0) -> Anatomy | None:
+    """A speaker's anatomy, from the longest of their recordings that shows the tongue and has word times."""
+    own = (r for r in recordings.recordings(store).values() if r.speaker.id == speaker and r.duration > longer_than)
+    usable = [r for r in own if r.has_contours and r.timing != "none"]
+    return _anatomy(recordings.load_reading(store, max(usable, key=lambda r: r.duration))) if usable else None
 
 
 def draft_lesson(store: Store, learner: Stored, references: Sequence[Stored], method: Method = Method()) -> Lesson:
@@ -74,7 +96,9 @@ def draft_lesson(store: Store, learner: Stored, references: Sequence[Stored], me
     if current:
         result = recompare(comparisons.load_lesson(store, min(current.values())).comparison, mine, theirs, method)
     else:
-        result = compare(mine, theirs, method=method)
+        natives = [recordings.load_reading(store, r) for r in sets.natives_of_any_text(store, learner, references)]
+        anatomy = anatomy_for(store, learner.speaker.id, longer_than=_MUCH_LONGER * learner.duration)
+        result = compare(mine, theirs, method=method, natives=natives, anatomy=anatomy)
     reviewed = reviews(store, learner.id, learner.pieces, [judgement.word for judgement in result.words])
     return Lesson(None, learner, list(references), result, reviewed, outdated=False)
 

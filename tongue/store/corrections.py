@@ -102,7 +102,7 @@ def _placed(word: Word, start: float, end: float, inside: Sequence[float] = ()) 
     if inside and len(inside) == len(phones) - 1:
         spans = zip(phones, (start, *inside), (*inside, end), strict=True)
         phones = tuple(replace(phone, start=first, end=last) for phone, first, last in spans)
-    return replace(placed, phones=tuple(replace(phone, audio=None) for phone in phones))
+    return replace(placed, phones=phones).unscored()
 
 
 def _giving_way(word: Word, others: Sequence[Word]) -> Word:

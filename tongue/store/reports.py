@@ -3,7 +3,7 @@
 from collections import Counter
 
 from tongue.feedback.results import Verdict
-from tongue.store.database import Row, Store
+from tongue.store.database import Store
 from tongue.store.lesson import Tally, by_importance
 from tongue.store.recordings import Stored, recordings
 
@@ -88,21 +88,3 @@ def next_to_review(store: Store, after: int) -> Stored | None:
 
 def _turn(stored: Stored) -> tuple[object, ...]:
     return stored.recorded_on, stored.speaker.name.casefold(), stored.id
-
-
-_SOUNDS = """
-    WITH chosen AS (
-        SELECT speaker_id, recorded_on, sounds, flagged_sounds, flagged
-        FROM ({lessons}) r JOIN reviewed_words w USING (comparison_id)
-        WHERE flagged OR verdict IN ('ok', 'different')
-    )
-    SELECT speaker_id, recorded_on, sound, count(*) AS judged, count_if(wrong)::INTEGER AS flagged FROM (
-        SELECT speaker_id, recorded_on, sound, flagged AND list_contains(flagged_sounds, sound) AS wrong
-        FROM (SELECT *, unnest(list_distinct(sounds)) AS sound FROM chosen)
-    ) GROUP BY ALL ORDER BY ALL
-"""
-
-
-def student_sounds(store: Store, speaker: int) -> list[Row]:
-    """The same for each day of one student's released lessons."""
-    return store.rows(_SOUNDS.format(lessons="FROM recordings WHERE speaker_id = ? AND released"), speaker)

@@ -11,7 +11,8 @@ from tongue.core.reading import Reading
 from tongue.feedback.results import VERSION
 from tongue.store import corrections, pieces
 from tongue.store.database import Store
-from tongue.store.recordings import NO_TRACKER, decode_options, save_tracings, update
+from tongue.store.recordings import NO_TRACKER, decode_options, recording, save_tracings, update
+from tongue.store.sets import announce
 
 
 @dataclass(frozen=True)
@@ -87,12 +88,15 @@ def change_recording(
 ) -> None:
     """Add takes to a recording, or replace or remove some. A removed take's comments stay with their words."""
     with store.transaction():
+        had_no_text = not recording(store, number).has_text
         store.execute("DELETE FROM takes WHERE id IN ?", list(removed))
         store.execute("DELETE FROM contour_corrections WHERE take_id IN ?", list(removed))
         _save_takes(store, number, analyses)
         update(store, number, **_columns(store, number, joined))
         save_tracings(store, number, {})
         corrections.revise(store, number)
+        if had_no_text and store.rows("FROM set_members WHERE recording_id = ?", number):
+            announce(store, [number])
 
 
 def _save_takes(store: Store, number: int, analyses: Mapping[int, Analysis]) -> None:
