@@ -14,7 +14,7 @@ def plant(store, number, sounds, **changes):
     lesson = current_lesson(store, recording(store, number))
 
     def judged(word):
-        phones = [PhoneJudgement(phone, "ok", -5.0) for phone in word.word.phones]
+        phones = [PhoneJudgement(phone, "ok", 0.01) for phone in word.word.phones]
         phones = [
             replace(p, verdict="different", instead=INSTEAD.get(p.sound)) if p.sound in sounds else p for p in phones
         ]
@@ -22,7 +22,7 @@ def plant(store, number, sounds, **changes):
         advice = wrong and Advice(
             word.word.text, wrong.sound, "", (wrong.phone.start + wrong.phone.end) / 2, wrong.instead
         )
-        verdict, score = ("different", 3.0) if wrong else ("ok", -5.0)
+        verdict, score = ("different", 0.95) if wrong else ("ok", 0.01)
         return replace(
             word, verdict=verdict, score=score, reason=None, basis="heard", phones=tuple(phones), advice=advice
         )

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from math import log
 
 from tongue.articulation.results import Contrast
 from tongue.core.signals import LEFT_OUT
@@ -21,8 +20,8 @@ _FINE: dict[Basis | None, str] = {
     "both": "Sounds and looks right",
     None: "No difference found",
 }
-_CERTAINTIES = ((log(9), "Very likely wrong"), (0.0, "Probably wrong"))
-"""By the least log odds."""
+_CERTAINTIES = ((0.9, "Very likely wrong"), (0.5, "Probably wrong"))
+"""By the least probability."""
 _HALF_APART = 0.5
 
 
@@ -47,7 +46,7 @@ def standing(lesson: Lesson, position: int) -> str:
 
 
 def _certainty(lesson: Lesson, judgement: Judgement) -> str:
-    if lesson.comparison.calibration is None or judgement.score is None:  # an older method's scores are not odds
+    if lesson.comparison.calibration is None or judgement.score is None:  # an older method's scores are not probabilities
         return "Different"
     return next((label for least, label in _CERTAINTIES if judgement.score >= least), "Possibly wrong")
 
