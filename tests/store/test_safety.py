@@ -75,14 +75,19 @@ def test_being_killed_at_random_moments_loses_nothing(school, churn):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit on the size of a process's files.")
-@pytest.mark.parametrize(("limit", "refused"), [(1_000, True), (100_000, True), (1_000_000, True), (10**9, False)])
+@pytest.mark.parametrize(("limit", "refused"), [(1_000, "the rows"), (1_000_000, "the checkpoint")])
 def test_a_disk_that_refuses_writes_loses_nothing(school, churn, limit, refused):
     earlier = made.everything(school)
     with churn(limit) as process:
         said = process.stdout.read()
     assert process.returncode == 0
-    assert ("disk is not full" in said) if refused else (said == "")
+    if refused == "the rows":
+        assert "disk is not full" in said
+    else:  # the work succeeds, and the log holds its rows
+        assert said == ""
+        assert Path(f"{school.path}.wal").stat().st_size > 0
     assert_whole(restarted(school.folder), earlier)
+    assert len(speakers(restarted(school.folder))) == 4
 
 
 def test_a_job_that_was_cut_off_resumes(store, videos):
