@@ -53,10 +53,10 @@ def test_audio_alone_and_a_recording_with_no_words_are_lessons_too(drill, tmp_pa
     made.stored(drill, tmp_path / "heard.wav", "Botan")
     learner_in(drill, tmp_path, "Chiyo", 6, options=Options(NO_TEXT))
     heard, tracked = lesson_of(drill, "Botan"), lesson_of(drill, "Chiyo")
-    assert (heard.learner.has_contours, len(heard.words), heard.references, heard.comparison.peaks) == (
+    assert (heard.learner.has_contours, len(heard.words), len(heard.references), heard.comparison.peaks) == (
         False,
         8,
-        [],
+        2,
         (),
     )
     assert (tracked.words, tracked.tally, tracked.references, tracked.learner.title) == ([], {}, [], "no words")

@@ -97,21 +97,22 @@ def settle_natives(store: Store, numbers: set[int]) -> None:
 
 
 def _natives_for(store: Store, learner: Stored) -> list[Stored]:
-    """Other speakers' native recordings that show a tongue, oldest first. Simulated and real recordings never meet."""
+    """Other speakers' native recordings, oldest first: with a tongue to compare, or, if the learner is audio alone,
+    with words to hear. Simulated and real recordings never meet."""
     return [
         other
         for other in reversed(recordings(store).values())
         if other.speaker.role == "native"
         and other.speaker.id != learner.speaker.id
         and other.speaker.simulated == learner.speaker.simulated
-        and other.has_contours
+        and (other.has_contours if learner.has_contours else other.timing != "none")
         and not other.wrong_text
     ]
 
 
 def possible_references(store: Store, learner: Stored) -> list[Stored]:
     """Other speakers' native recordings of the same text."""
-    if learner.wrong_text or not learner.has_contours:
+    if learner.wrong_text:
         return []
     texts = store.remembered(_native_texts)
     own = [tuple(row.words) for row in store.rows("SELECT words FROM recordings WHERE id = ?", learner.id)]
@@ -144,7 +145,7 @@ def natives_of_any_text(store: Store, learner: Stored, references: Sequence[Stor
     usable = [
         other
         for other in _natives_for(store, learner)
-        if other.timing in ("sound", "textgrid") and other.speaker.id not in taken
+        if learner.has_contours and other.timing in ("sound", "textgrid") and other.speaker.id not in taken
     ]
     longest = {r.speaker.id: r for r in sorted(usable, key=lambda r: r.duration)}
     return sorted(longest.values(), key=lambda r: (-r.duration, r.id))[:MOST_OTHER_NATIVES]

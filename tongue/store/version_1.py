@@ -8,6 +8,7 @@ import json
 import shutil
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +42,7 @@ def convert(connection: duckdb.DuckDBPyConnection, folder: Path) -> None:
     texts = {}
     for number, name, stored in rows:
         options = _options(json.loads(stored))
-        reading = _successor(folder, name, media.READING, lambda old: convert_reading(old, options["offset"]))  # noqa: B023
+        reading = _successor(folder, name, media.READING, partial(convert_reading, options=options))
         texts[number] = [word["text"] for word in reading.get("words", ())]
         connection.execute(
             "UPDATE recordings SET media = media || '-2', options = ?, pieces = ? WHERE id = ?",
@@ -76,9 +77,11 @@ _ROWS = """
 """
 
 
-def convert_reading(reading: Fields, offset: float | None = None) -> Fields:
-    """Format 1 had moved the frames' times by the offset that was given, without recording it."""
-    return reading | {"notes": _notes(reading.get("notes", ())), "offset": offset or 0.0}
+def convert_reading(reading: Fields, options: Fields | None = None) -> Fields:
+    """Format 1 did not record in a reading what its options had done: the offset, and whether the scale was given."""
+    offset, depth = (options["offset"], options["setup"]["depth_mm"]) if options else (None, None)
+    scale_stated = bool(depth or (reading["tracker"] == "imported" and reading["mm_per_unit"]))
+    return reading | {"notes": _notes(reading["notes"]), "offset": offset or 0.0, "scale_stated": scale_stated}
 
 
 def _options(options: Fields) -> Fields:
