@@ -1,6 +1,7 @@
 """What the media folders hold: dataclasses in MessagePack, with arrays in NumPy's format."""
 
 import io
+import mmap
 import os
 import shutil
 from dataclasses import dataclass, field
@@ -50,7 +51,17 @@ def save(path: Path, value: object) -> None:
 
 
 def load(path: Path, kind: type[Value]) -> Value:
-    return msgspec.msgpack.decode(path.read_bytes(), type=kind, dec_hook=lambda _, data: np.load(io.BytesIO(data)))
+    return _decode(path.read_bytes(), kind)
+
+
+def load_part(path: Path, kind: type[Value]) -> Value:
+    """Only the fields that `kind` has. The file is mapped, so the others' bytes are never read from the disk."""
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        return _decode(content, kind)
+
+
+def _decode(content: bytes | mmap.mmap, kind: type[Value]) -> Value:
+    return msgspec.msgpack.decode(content, type=kind, dec_hook=lambda _, data: np.load(io.BytesIO(data)))
 
 
 def share(source: Path, target: Path) -> None:
