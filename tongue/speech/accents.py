@@ -100,7 +100,12 @@ def as_given(text: str, symbols: Sequence[str], accent: Accent = "any") -> Pronu
         return same - abs(len(entry) - len(symbols)), labels
 
     labels = max(map(stressed_like, entries(text)), key=lambda found: found[0])[1]
-    return _slots(labels, text, accent)
+    slots = list(_slots(labels, text, accent))
+    for index, symbol in enumerate(symbols):
+        follows_vowel = index > 0 and symbols[index - 1] in VOWELS
+        if accent != "american" and symbol == "R" and follows_vowel and VOWELS.isdisjoint(symbols[index + 1 :][:1]):
+            slots[index] = Slot("R", tuple(dict.fromkeys(("R", "AX", *slots[index - 1].accepted))), optional=True)
+    return tuple(slots)
 
 
 def _british(entry: Entry, text: str) -> list[Entry]:

@@ -17,6 +17,10 @@ from tongue.core.paths import downloads
 from tongue.core.signals import Progress, silently
 
 
+class NotDownloaded(TongueError):
+    """A model that is not in place, and could not be fetched."""
+
+
 @dataclass(frozen=True)
 class Download:
     """One file of one revision on Hugging Face, and what is made of it."""
@@ -62,7 +66,7 @@ class Download:
 
     def _receive(self, target: Path, progress: Progress) -> None:
         doing = f"Downloading the {self.title} from Hugging Face ({self.megabytes} MB, first time only)"
-        failed = TongueError(f"The {self.title} could not be downloaded: connect to the internet once and try again.")
+        failed = NotDownloaded(f"The {self.title} could not be downloaded: connect to the internet once and try again.")
         if os.environ.get("HF_HUB_OFFLINE", "").lower() in ("1", "true", "yes", "on"):
             raise failed
         progress(0, doing)

@@ -39,6 +39,13 @@ def parse(text: str) -> tuple[Word, ...]:
     return words
 
 
+def other_printing(words: Sequence[Word]) -> list[str]:
+    """For each word, what other printings of the built-in passage have in its place; mostly nothing."""
+    keys = [key(word.text) for word in words]
+    pairs = zip(keys, [*keys[1:], ""], strict=True)
+    return [{("field", "next"): "fields", ("fields", "next"): "field"}.get(pair, "") for pair in pairs]
+
+
 def key(text: str) -> str:
     """A word with its case and punctuation set aside."""
     return re.sub(r"[\W_ʼ]", "", unicodedata.normalize("NFKC", text).casefold()) or text

@@ -20,6 +20,14 @@ SYMBOLS = tuple(sorted(set(IPA) - {"Q"}))
 """The phones that are told apart: ARPAbet without stress, with AX for schwa and DX for a tap."""
 CONSONANTS = frozenset(SYMBOLS) - VOWELS
 
+_CONTRASTS = (
+    "R L|R L|R L|TH S|TH S|DH Z|DH D|V B|V B|F HH|S SH|IH IY|IH IY|AE AH|AE EH|AE AA|AH AA|ER AA|ER AA|ER AH|UH UW|OW AO"
+    "|EY EH|R W|V W|TH F|TH T|Z S|Z JH|T CH|SH CH|L N|N NG|N M|P B|T D|K G|F V|F P|EH IH|ZH JH|R D|L D"
+)
+_PAIRS = [pair.split() for pair in _CONTRASTS.split("|")]
+CONFUSED = {symbol: [a if b == symbol else b for a, b in _PAIRS if symbol in (a, b)] for symbol in SYMBOLS}
+"""The phones that learners often say for each; the commoner ones come more than once."""
+
 _UNSEEN = {"P", "B", "M", "F", "V", "HH"}
 _CLUSTERS = (
     "P R|B R|T R|D R|K R|G R|F R|TH R|SH R|P L|B L|K L|G L|F L|S L|T W|D W|K W|G W|S W|S P|S T|S K|S M|S N"

@@ -1,7 +1,7 @@
-"""The best path of a text through heard letters, allowing other talk, skipped words and fresh attempts.
+"""The best path of a text through a recording, allowing other talk, skipped words and fresh attempts.
 
-Each word is a chain of CTC states. Before each word, and after the last, stand a silence state and a filler state
-that takes any speech at a price. Scores are log probabilities relative to each frame's likeliest letter.
+Each word is a chain of states, two for each phone. Before each word, and after the last, is a node with a silence state
+and a filler state that takes any speech at a price. Scores and costs are natural logs of likelihoods.
 """
 
 from collections.abc import Sequence
@@ -9,52 +9,137 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tongue.speech.wav2vec2 import ALPHABET, GAP
+from tongue.speech.accents import Pronunciation
+from tongue.speech.acoustics import SILENCE, fit
+from tongue.speech.phones import counterparts
 
-_WRONG_LETTER, _LIKE_LETTER, _EXTRA_LETTER = 4.0, 2.2, 2.4
-_FILLER = 1.3
-_TALK_IN_SENTENCE, _TALK_BETWEEN = 5.0, 2.0
-_PAUSE = 0.04
-_SKIP_LETTER, _SKIP_SENTENCES = 1.6, 12.0
-_AGAIN, _AGAIN_PER_WORD = 3.0, 0.05
-_ALIKE = ("aeiouy", "rlw", "mn", "ckqgx", "szc", "td", "pb", "fv", "jg")
+_NOISE_IN_SILENCE, _PAUSE = 2.6, 0.05
+"""For each frame: of speech taken for silence, and of a pause inside a sentence."""
+_TALK_IN_SENTENCE, _TALK_BETWEEN = 14.0, 4.0
+_SKIP_PHONE, _SKIP_SENTENCES = 6.0, 100.0
+_AGAIN, _AGAIN_PER_WORD = 5.0, 1.5
+_STATES = 2
+"""For each phone, which so lasts two frames or more."""
 _NEVER = -1e9
+_SILENT, _TALKING, _WORD_ENDED = range(3)
+
+
+@dataclass(frozen=True)
+class Expectation:
+    """How much of the text a recording is taken to hold, as two costs."""
+
+    filler: float
+    """Of a frame of other talk. Under about 1.5 it is cheaper than a word that fits by chance."""
+    unread_end: float
+    """Of starting late in the text, or of stopping early."""
+
+
+ANY_PART, THE_WHOLE, SOMETHING = Expectation(1.3, 3.0), Expectation(1.3, 300.0), Expectation(2.2, 3.0)
 
 
 @dataclass(frozen=True)
 class Attempt:
-    """One saying of one word."""
+    """One saying of one word, in the frames from `start` up to `end`."""
 
     word: int
-    onsets: np.ndarray
-    """The frame of each letter."""
-    last: int
-    match: float
-    """From 0, no letter heard, to 1, all heard and nothing else."""
+    start: int
+    end: int
+    matches: np.ndarray
+    """For each phone, how well it was heard, from 0 to 1."""
 
 
-def search(heard: np.ndarray, spellings: Sequence[str], sentences: Sequence[int]) -> list[Attempt]:
-    """Every attempt on the best path, in order of time. `heard` is (frames, letters) from `listen`."""
-    scores, frames = _scores(heard)
-    sizes = np.array([2 * len(word) - 1 for word in spellings])
-    firsts = np.cumsum(sizes) - sizes
-    lasts = firsts + sizes - 1
-    labels = np.array([ALPHABET.index(char) for word in spellings for char in "_".join(word)])
-    no_hop = np.where((labels != 0) & (labels != np.roll(labels, 2)), 0, _NEVER)
-    count = len(spellings)
+@dataclass(frozen=True)
+class _Trellis:
+    """By frame, the choices that led to each state and node."""
+
+    stepped: np.ndarray
+    """Whether a phone's state was entered here."""
+    sources: np.ndarray
+    """The node from which each node was reached."""
+    kinds: np.ndarray
+    """What was best at each node, a frame earlier."""
+    held: np.ndarray
+    """Whether the filler went on."""
+    ends: np.ndarray
+    """(3, nodes): the scores after the last frame."""
+
+
+def search(
+    probabilities: np.ndarray, words: Sequence[Sequence[Pronunciation]], sentences: Sequence[int], expected: Expectation
+) -> list[Attempt]:
+    """Every attempt on the best path, in order of time. `probabilities` is (frames, 42)."""
+    chains = [_chain(pronunciations) for pronunciations in words]
+    phones = sorted({accepted for chain in chains for accepted in chain})
+    columns = np.array([phones.index(accepted) for chain in chains for accepted in chain]).repeat(_STATES)
+    bounds = _STATES * np.cumsum([0, *map(len, chains)])
     between = np.diff(sentences, prepend=-1, append=-1) != 0
-    talk, pause = np.where(between, _TALK_BETWEEN, _TALK_IN_SENTENCE), np.where(between, 0, _PAUSE)
-    skip = np.concatenate([[0], np.cumsum(_SKIP_LETTER * (sizes + 2) / 2)])
-    again, leap = _AGAIN_PER_WORD * np.arange(count + 1), np.where(between, 0, _NEVER)
-    nodes = np.arange(count + 1)
 
-    moves = np.zeros((len(scores), len(labels)), np.int8)
-    sources = np.zeros((len(scores), count + 1), np.int16)
-    kinds = np.zeros((len(scores), count + 1), np.int8)
-    held = np.zeros((len(scores), count + 1), bool)
-    state = np.full(len(labels) + 2, _NEVER)
-    ends = np.full((3, count + 1), _NEVER)  # at each node: silence, filler, the end of the word before it
-    ends[0, 0] = 0
+    near_speech = np.convolve(probabilities[:, SILENCE] < 0.9, np.ones(7))[3:-3] > 0
+    frames = np.flatnonzero(near_speech | (np.arange(len(probabilities)) % 10 == 0))  # long silences are shortened
+    scores = fit(probabilities[frames], phones)
+    trellis = _forward(scores, probabilities[frames, SILENCE], columns, bounds, between, expected)
+
+    unread = np.minimum(_SKIP_PHONE / _STATES * (bounds[-1] - bounds), expected.unread_end + np.where(between, 0, 20))
+    node = int((trellis.ends.max(axis=0) - unread).argmax())
+    kind, t = int(trellis.ends[:, node].argmax()), len(frames) - 1
+    attempts = []
+    while t >= 0:
+        if kind == _TALKING:
+            while t and trellis.held[t, node]:
+                t -= 1
+        elif kind == _WORD_ENDED:
+            node -= 1
+            last, matches = t, []
+            for first in reversed(range(bounds[node], bounds[node + 1], _STATES)):
+                end = t
+                for state in reversed(range(first, first + _STATES)):
+                    while not trellis.stepped[t, state]:
+                        t -= 1
+                    t -= 1
+                matches.append(np.exp(scores[t + 1 : end + 1, columns[first]]).mean())
+            t += 1
+            attempts.append(Attempt(node, int(frames[t]), int(frames[last]) + 1, np.array(matches[::-1])))
+        node = int(trellis.sources[t, node])
+        kind, t = int(trellis.kinds[t, node]), t - 1
+    return attempts[::-1]
+
+
+def _chain(pronunciations: Sequence[Pronunciation]) -> list[tuple[str, ...]]:
+    """What is accepted for each phone of the shortest pronunciation, in any pronunciation."""
+    shortest = min(pronunciations, key=len)
+    chain = [slot.accepted for slot in shortest]
+    for other in pronunciations:
+        pairs = counterparts([slot.symbol for slot in shortest], [slot.symbol for slot in other])
+        before = 0
+        for index, slot in enumerate(other):  # a phone that the shortest lacks goes with the one before it
+            before = next((own for own, paired in pairs.items() if paired == index), before)
+            chain[before] += slot.accepted
+    for index, slot in enumerate(shortest):
+        if slot.optional and len(chain) > 1:
+            chain[index] += shortest[index - 1 if index else 1].accepted
+    return [tuple(dict.fromkeys(accepted)) for accepted in chain]
+
+
+def _forward(
+    scores: np.ndarray,
+    silence: np.ndarray,
+    columns: np.ndarray,
+    bounds: np.ndarray,
+    between: np.ndarray,
+    expected: Expectation,
+) -> _Trellis:
+    """`bounds` are the first state of each word and the number of states; `between` marks nodes between sentences."""
+    nodes, firsts, lasts = np.arange(len(bounds)), bounds[:-1], bounds[1:] - 1
+    silent, filler = np.log(silence + np.exp(-_NOISE_IN_SILENCE)), np.log(silence + np.exp(-expected.filler))
+    talk, pause = np.where(between, _TALK_BETWEEN, _TALK_IN_SENTENCE), np.where(between, 0, _PAUSE)
+    skip, again, leap = _SKIP_PHONE / _STATES * bounds, _AGAIN_PER_WORD * nodes, np.where(between, 0, _NEVER)
+
+    stepped = np.zeros((len(scores), len(columns)), bool)
+    sources, kinds, held = (np.zeros((len(scores), len(nodes)), dtype) for dtype in (np.int16, np.int8, bool))
+    states, entering = np.full((2, len(columns)), _NEVER)
+    ends = np.full((3, len(nodes)), _NEVER)
+    ends[_SILENT] = leap - expected.unread_end
+    ends[_SILENT, 0] = 0
     for t, frame in enumerate(scores):
         here = ends.max(axis=0)
         kinds[t] = ends.argmax(axis=0)
@@ -63,62 +148,19 @@ def search(heard: np.ndarray, spellings: Sequence[str], sentences: Sequence[int]
         for value, source in (
             _running_best(here + skip, nodes, -skip),
             _running_best(here + leap, nodes, leap - _SKIP_SENTENCES),
-            (back[::-1] + again - _AGAIN, count - origin[::-1]),
+            (back[::-1] + again - _AGAIN, nodes[-1] - origin[::-1]),
         ):
             better = value > reach + 1e-6
             reach[better], sources[t, better] = value[better], source[better]
-        stay, step, hop = state[2:], state[1:-1].copy(), state[:-2] + no_hop
-        step[firsts], hop[firsts] = reach[:-1], _NEVER
-        best = np.maximum(np.maximum(stay, step), hop)
-        moves[t] = (best > stay) * (1 + (best > step))
-        state[2:] = best + frame[labels]
-        held[t] = ends[1] >= reach - talk
-        ends[1] = np.maximum(ends[1], reach - talk) + frame[-1]
-        ends[0] = reach + frame[GAP] - pause
-        ends[2, 1:] = state[2:][lasts]
-
-    node = int((ends.max(axis=0) - np.minimum(skip[-1] - skip, _SKIP_SENTENCES - 0.5 * leap.clip(-10))).argmax())
-    kind, t = int(ends[:, node].argmax()), len(scores) - 1
-    attempts = []
-    while t >= 0:
-        if kind == 1:
-            while t and held[t, node]:
-                t -= 1
-        elif kind == 2:
-            node -= 1
-            at, last, onsets, fit = lasts[node], t, np.zeros(sizes[node], int), np.full(sizes[node], -np.inf)
-            extra = 0.0
-            while at >= firsts[node]:
-                place = at - firsts[node]
-                onsets[place], fit[place] = frames[t], max(fit[place], scores[t, labels[at]])
-                extra += scores[t, 0] * (place % 2)
-                at, t = at - moves[t, at], t - 1
-            t += 1
-            match = 1 + (fit[::2].sum() + extra / 2) / (_WRONG_LETTER * len(fit[::2]))
-            attempts.append(Attempt(node, onsets[::2], int(frames[last]), max(0.0, float(match))))
-        node = int(sources[t, node])
-        kind, t = int(kinds[t, node]), t - 1
-    return attempts[::-1]
-
-
-def _scores(heard: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each state's score by frame, with the filler's last, and the frames kept: long silences are shortened."""
-    relative = heard - heard.max(axis=1, keepdims=True)
-    scores = np.maximum(relative, -_WRONG_LETTER)
-    for group in _ALIKE:
-        columns = [ALPHABET.index(char) for char in group]
-        scores[:, columns] = np.maximum(scores[:, columns], relative[:, columns].max(1, keepdims=True) - _LIKE_LETTER)
-    quiet = relative[:, [0, GAP]].max(axis=1)
-    fresh = np.diff(heard.argmax(axis=1), prepend=-1) != 0  # a letter held over several frames is paid for once
-    scores[:, 0] = np.maximum(
-        np.maximum(relative[:, 0], relative[:, GAP] - 1.2), -_EXTRA_LETTER * np.where(fresh, 1, 0.3)
-    )
-    scores[:, GAP] = np.maximum(quiet, -_EXTRA_LETTER * np.where(fresh, 1, 0.3))
-    filler = np.maximum(quiet, -_FILLER * np.where(fresh, 1, 0.3))
-    near_speech = np.convolve(relative[:, GAP + 1 :].max(axis=1) > -_WRONG_LETTER, np.ones(13))[6:-6] > 0
-    frames = np.flatnonzero(near_speech | (np.arange(len(heard)) % 10 == 0))
-    scores[~near_speech, 0] -= 1.0  # no word spans a long silence
-    return np.column_stack([scores, filler])[frames], frames
+        entering[1:] = states[:-1]
+        entering[firsts] = reach[:-1]
+        stepped[t] = entering >= states
+        states = np.maximum(states, entering) + frame[columns]
+        held[t] = ends[_TALKING] >= reach - talk
+        ends[_TALKING] = np.maximum(ends[_TALKING], reach - talk) + filler[t]
+        ends[_SILENT] = reach + silent[t] - pause
+        ends[_WORD_ENDED, 1:] = states[lasts]
+    return _Trellis(stepped, sources, kinds, held, ends)
 
 
 def _running_best(values: np.ndarray, nodes: np.ndarray, plus: np.ndarray | float = 0) -> tuple[np.ndarray, np.ndarray]:

@@ -1,95 +1,76 @@
-"""Hear letters in sound with wav2vec 2.0, which is downloaded once and then runs on this computer."""
+"""Describe each 20 ms of audio with the frozen lower layers of wav2vec 2.0, which run on this computer."""
 
-import os
-import subprocess
-import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from filelock import FileLock
 
-from tongue.core.errors import TongueError
 from tongue.core.onnx_runtime import session
-from tongue.core.paths import downloads
 from tongue.core.signals import Progress, silently
-from tongue.core.threads import CORES, on_all_cores
+from tongue.core.threads import on_all_cores
+from tongue.speech.download import Download
 
-MODEL = "facebook/wav2vec2-base-960h"
 RATE = 16_000
 HOP = 320
-ALPHABET = "_???|etaonihsrdlumwcfgypbvk'xjqz"
-"""The model's outputs: no letter, three unused, the gap between words, then letters."""
-GAP = ALPHABET.index("|")
+STEP = HOP / RATE
+"""Seconds from one frame to the next."""
+LAYERS = (3, 6, 9)
 
-_PIECE, _MARGIN = 400, 35
-"""Frames heard at a time, and the context on each side of them."""
-
-
-def weights() -> Path:
-    return downloads() / "wav2vec2-base-960h-int8.onnx"
+_PIECE, _MARGIN, _SHORTEST = 300, 15, 150
+"""In frames: what is encoded at a time, the context on each side of it, and the least that a last piece is heard in."""
+_OVERHANG = 40
+"""Samples by which a frame's window passes each end of its 20 ms."""
 
 
-def fetch(progress: Progress = silently) -> Path:
-    """Download the model and make it small and quick, unless that has been done."""
-    target = weights()
-    if target.exists():
-        return target
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(target.with_suffix(".lock")):
-        if not target.exists():
-            folder = _download(progress)
-            progress(0, "Preparing the speech model (first time only)")
-            done = subprocess.run([sys.executable, "-m", "tongue.speech.convert", folder, target], capture_output=True)
-            if done.returncode:
-                cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-                raise TongueError(f"The speech model could not be prepared in {target.parent} ({cause}).")
-    return target
+def _prepare(published: Path) -> bytes:
+    from tongue.speech.convert import convert
+
+    return convert(published, LAYERS)
 
 
-def _download(progress: Progress) -> Path:
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-    from huggingface_hub import hf_hub_download
-    from huggingface_hub.utils import logging, tqdm
-
-    doing = f"Downloading the speech model {MODEL} from Hugging Face (380 MB, first time only)"
-
-    class Bar(tqdm):
-        def __init__(self, *args: Any, **options: Any) -> None:
-            super().__init__(*args, **options | {"disable": True})
-
-        def update(self, n: float | None = 1) -> None:
-            self.n += n or 0
-            progress(min(1, self.n / 378e6), doing)
-
-    progress(0, doing)
-    logging.set_verbosity_error()
-    try:
-        files = [hf_hub_download(MODEL, name, tqdm_class=Bar) for name in ("config.json", "model.safetensors")]
-    except Exception as error:  # the hub's client raises its own errors, its HTTP library's and the system's
-        raise TongueError(
-            "The speech model that finds the words could not be downloaded: connect to the internet once and try "
-            "again, or put a TextGrid beside the recording."
-        ) from error
-    return Path(files[0]).parent
+MODEL = Download(
+    title="speech model",
+    address="facebook/wav2vec2-base-960h/resolve/22aad52d435eb6dbaf354bdad9b0da84ce7d6156/model.safetensors",
+    sha256="8aa76ab2243c81747a1f832954586bc566090c83a0ac167df6f31f0fa917d74a",
+    megabytes=378,
+    name="wav2vec2-base-960h-layers-3-6-9.onnx",
+    prepare=_prepare,
+)
+fetch = MODEL.fetch
 
 
-def listen(samples: np.ndarray, progress: Progress = silently) -> np.ndarray:
-    """The log probability of each of `ALPHABET` in each 20 ms of sound at `RATE`: (frames, 32)."""
-    network = session(fetch(progress))
-    count = max(1, len(samples) // HOP)
-    padded = np.pad(samples, (_MARGIN * HOP, (_MARGIN + 2) * HOP))
-    pieces = -(-count // _PIECE)
-    edges = np.linspace(0, count, (pieces + -pieces % min(CORES, pieces)) + 1).astype(int)
+class Encoder:
+    """Encodes one recording in pieces, and no piece twice. The result is the same however the audio arrived.
 
-    def hear(piece: int) -> np.ndarray:
-        start, end = edges[piece : piece + 2]
-        sound = padded[start * HOP : (end + 2 * _MARGIN + 1) * HOP]
-        sound = (sound - sound.mean()) / (sound.std() + 0.1 * samples.std() + 1e-7)
-        return np.asarray(network.run(None, {"sound": sound[None].astype(np.float32)})[0][0, _MARGIN:][: end - start])
+    `head` maps a piece's (frames, 2304) features to what is kept of them, a row for each frame.
+    """
 
-    heard = []
-    for logits in on_all_cores(hear, range(len(edges) - 1)):
-        heard.append(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))
-        progress(len(heard) / (len(edges) - 1), "Finding the words")
-    return np.concatenate(heard)
+    def __init__(self, head: Callable[[np.ndarray], np.ndarray]) -> None:
+        self._head = head
+        self._pieces: dict[tuple[int, int, int], np.ndarray] = {}
+
+    def advance(self, samples: np.ndarray) -> None:
+        """Work ahead on a recording that is still arriving. `samples` are all of it so far, at `RATE`."""
+        count = len(samples) // HOP
+        for start in range(0, count - _PIECE - _MARGIN, _PIECE):
+            self._piece(samples, start)
+
+    def encode(self, samples: np.ndarray, progress: Progress = silently) -> np.ndarray:
+        """(frames, n) for the whole recording. Frame `t` stands for the time from `t * STEP` to `(t + 1) * STEP`."""
+        session(fetch(progress))
+        starts = range(0, max(1, len(samples) // HOP), _PIECE)
+        pieces = []
+        for piece in on_all_cores(lambda start: self._piece(samples, start), starts):
+            pieces.append(piece)
+            progress(len(pieces) / len(starts), "Listening to the words")
+        return np.concatenate(pieces)
+
+    def _piece(self, samples: np.ndarray, start: int) -> np.ndarray:
+        last = min(max(1, len(samples) // HOP), start + _PIECE + _MARGIN)
+        first = max(0, min(start - _MARGIN, last - _SHORTEST))
+        if (first, start, last) not in self._pieces:
+            audio = np.resize(samples[first * HOP : last * HOP], (last - first) * HOP).astype(np.float32)
+            audio = np.pad((audio - audio.mean()) / (audio.std() + 1e-7), _OVERHANG)
+            features = session(fetch()).run(None, {"audio": audio})[0]
+            self._pieces[first, start, last] = self._head(features)[start - first :][:_PIECE]
+        return self._pieces[first, start, last]

@@ -1,0 +1,57 @@
+"""The numbers that the scorer is given about each phone of a phrase."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tongue.speech.acoustics import COLUMN, SILENCE, Frames
+from tongue.speech.forced import Segments
+
+CLASSES = SILENCE + 1
+
+
+def _log(probabilities: np.ndarray) -> np.ndarray:
+    """From about -1 for the impossible to 1 for the certain."""
+    return np.asarray(1 + np.log(probabilities + 1e-4) / 4.6)
+
+
+def describe(frames: Frames, words: Sequence[Segments]) -> np.ndarray:
+    """(phones, n). The log of each class's mean probability comes first, and the principal components last."""
+    segments = [segment for word in words for segment in word]
+    starts, ends, added_ends = np.array([segment[1:] for segment in segments]).T
+    meant, accepted = np.zeros((2, len(segments), CLASSES), np.float32)
+    for row, segment in enumerate(segments):
+        meant[row, COLUMN[segment.slot.symbol]] = 1
+        accepted[row, [COLUMN[symbol] for symbol in segment.slot.accepted]] = 1
+
+    own = [frames.probabilities[start:end] for start, end in zip(starts, ends, strict=True)]
+    mean, peak = np.array([rows.mean(axis=0) for rows in own]), np.array([rows.max(axis=0) for rows in own])
+    right = [rows @ mask for rows, mask in zip(own, accepted, strict=True)]
+    course = np.array(
+        [(p[0], p[len(p) // 4], p[len(p) // 2], p[3 * len(p) // 4], p[-1], p.mean(), p.max()) for p in right]
+    )
+    rival = (mean * (1 - accepted)).max(axis=1)
+    added = np.array([frames.probabilities[a:b].sum(axis=0) for a, b in zip(ends, added_ends, strict=True)])
+    pause = np.append(starts[1:] - added_ends[:-1], 15).clip(0, 15)
+    position = [(index == 0, index == len(word) - 1) for word in words for index in range(len(word))]
+    return np.column_stack(
+        [
+            _log(mean),
+            peak,
+            np.sqrt(added / 5),
+            meant,
+            accepted,
+            _log(course),
+            course[:, -2:],
+            [_log(p).mean() for p in right],
+            rival,
+            _log(rival) - _log(course[:, -2]),
+            np.log(ends - starts) - 1.5,
+            ends - starts == 1,
+            np.log1p(added_ends - ends),
+            pause / 15,
+            position,
+            [(segment.slot.stressed, segment.slot.optional) for segment in segments],
+            [frames.components[start:end].mean(axis=0) for start, end in zip(starts, ends, strict=True)],
+        ]
+    ).astype(np.float32)

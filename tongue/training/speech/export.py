@@ -1,0 +1,58 @@
+"""Write the trained heads as ONNX."""
+
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from torch import nn
+
+from tongue.training.speech.classifier import Classifier
+from tongue.training.speech.scorer import KEPT_COMPONENTS, Scorer
+from tongue.training.speech.utterances import Projection
+
+
+class _Acoustics(nn.Module):
+    """Features to what `speech.acoustics.Frames` holds. The projection is stored at half precision."""
+
+    def __init__(self, projection: Projection, classifier: Classifier) -> None:
+        super().__init__()
+        self.mean, self.matrix = torch.from_numpy(projection.mean), torch.from_numpy(projection.matrix).half()
+        self.classifier = classifier
+
+    def forward(self, features: torch.Tensor) -> torch.Tensor:
+        components = (features - self.mean) @ self.matrix.float()
+        return torch.cat([self.classifier(components[None])[0].softmax(dim=1), components[:, :KEPT_COMPONENTS]], dim=1)
+
+
+class _Ensemble(nn.Module):
+    def __init__(self, scorers: Sequence[Scorer]) -> None:
+        super().__init__()
+        self.scorers = nn.ModuleList(scorers)
+
+    def forward(self, descriptions: torch.Tensor) -> torch.Tensor:
+        return torch.cat([scorer(descriptions[None]) for scorer in self.scorers]).mean(dim=0)
+
+
+def _write(module: nn.Module, name: str, size: int, target: Path) -> None:
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
+            module.eval(),
+            (torch.zeros(5, size),),
+            target,
+            input_names=[name],
+            output_names=["output"],
+            dynamic_axes={name: {0: "rows"}, "output": {0: "rows"}},
+            opset_version=20,
+            do_constant_folding=False,
+            dynamo=False,
+        )
+
+
+def write_classifier(projection: Projection, classifier: Classifier, target: Path) -> None:
+    _write(_Acoustics(projection, classifier), "features", len(projection.mean), target)
+
+
+def write_scorers(scorers: Sequence[Scorer], size: int, target: Path) -> None:
+    """As one network that gives the mean of their logits."""
+    _write(_Ensemble(scorers), "phones", size, target)

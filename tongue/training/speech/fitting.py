@@ -1,0 +1,81 @@
+"""The steps of training, in order. Each network learns from outputs on speakers that the one before it never heard."""
+
+import zlib
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from tongue.feedback.calibration import AudioLimits
+from tongue.speech.acoustics import Frames
+from tongue.speech.forced import force
+from tongue.training.speech import classifier, scorer
+from tongue.training.speech.corpus import FITTED_NATIVE
+from tongue.training.speech.examples import Example, example, invented, planted
+from tongue.training.speech.utterances import Utterance
+
+SCORERS = 4
+FALSE_FLAGS, FALSE_DOUBTS = 0.016, 0.05
+"""The shares of learners' good words that may be called different, and different or unclear."""
+
+_CLAIMS = {"learner": (1, 0.2), "native": (3, 0.25), "synthetic": (0, 0.0)}
+"""For each kind of utterance: how many copies get false claims, and for what share of their words."""
+
+
+def _half(utterance: Utterance) -> int:
+    if utterance.rated:
+        return zlib.crc32(utterance.speaker.encode()) % 2
+    return int(utterance.speaker in (FITTED_NATIVE, "john"))
+
+
+def unheard_probabilities(
+    utterances: Sequence[Utterance], alignments: Sequence[classifier.Alignment], epochs: float
+) -> list[np.ndarray]:
+    """Each utterance's class probabilities, from a classifier trained on the other half of the speakers."""
+    classifiers = []
+    for half in range(2):
+        others = [index for index, utterance in enumerate(utterances) if _half(utterance) != half]
+        classifiers.append(classifier.train([utterances[i] for i in others], [alignments[i] for i in others], epochs))
+    return [classifiers[_half(utterance)].probabilities(utterance.features) for utterance in utterances]
+
+
+def realigned(utterances: Sequence[Utterance], probabilities: Sequence[np.ndarray]) -> list[classifier.Alignment]:
+    return [force(own, utterance.said) for utterance, own in zip(utterances, probabilities, strict=True)]
+
+
+def examples_of(
+    utterances: Sequence[Utterance], probabilities: Sequence[np.ndarray], alignments: Sequence[classifier.Alignment]
+) -> list[Example]:
+    rng, examples = np.random.default_rng(0), []
+    for utterance, own, alignment in zip(utterances, probabilities, alignments, strict=True):
+        frames = Frames(own, utterance.features[:, : scorer.KEPT_COMPONENTS].astype(np.float32))
+        copies, share = _CLAIMS[utterance.kind]
+        false_claims = [claims for _ in range(copies) if (claims := invented(utterance, alignment, share, rng))]
+        examples += [example(utterance, frames, claims) for claims in (planted(utterance), *false_claims)]
+    return [found for found in examples if found]
+
+
+def fit_scorers(
+    examples: Sequence[Example], epochs: int, report: Callable[[str], None]
+) -> tuple[list[scorer.Scorer], list[tuple[Example, np.ndarray]]]:
+    """Scorers that each leave out a quarter of the learners, and each learner's log odds from the one that left them out."""
+    learners = sorted({own.utterance.speaker for own in examples if own.utterance.rated})
+    scorers, unheard = [], []
+    for fold in range(SCORERS):
+        report(f"Training scorer {fold + 1} of {SCORERS}")
+        left_out = learners[fold::SCORERS]
+        scorers.append(scorer.train([own for own in examples if own.utterance.speaker not in left_out], epochs, fold))
+        tested = [own for own in examples if own.utterance.speaker in left_out and not own.claimed]
+        unheard += [(own, scorers[-1].logits(own.descriptions)[:, 0]) for own in tested]
+    return scorers, unheard
+
+
+def fit_limits(unheard: Sequence[tuple[Example, np.ndarray]]) -> AudioLimits:
+    """A word's log odds are the greatest of its phones'. One that more likely lies elsewhere is not judged."""
+    good = [
+        log_odds[own.words == number].max()
+        for own, log_odds in unheard
+        for number, word in enumerate(own.utterance.rated)
+        if word.good
+    ]
+    unclear, different = np.quantile(good, [1 - FALSE_DOUBTS, 1 - FALSE_FLAGS]).astype(float).round(3).tolist()
+    return AudioLimits(unclear_above=unclear, different_above=different, least_confidence=0.5)
