@@ -15,12 +15,14 @@ _FRAMES_PER_PHONE = 5
 """In a learner's speech, roughly."""
 _DRILL_WORDS = 3
 """A text this short is taken to have been tried, however it came out."""
+_CHANCE = 0.4
+"""How well a text matches speech that has nothing to do with it, as a share of how well its own phones would."""
+_PLAIN_READING, _FRAGMENT = 0.4, 1.8
+"""The evidence that a run needs: its match above chance, times the root of its number of phones. Part of a sentence, or
+a run amid much other talk, is a fragment."""
 _FAR_WORSE = 0.4
-_PLAIN_READING, _FRAGMENT = 0.5, 1.9
-"""What a run needs: its match above chance, times the root of its number of phones. Part of a sentence, or a run
-amid much other talk, is a fragment."""
-_CHANCE = 0.25
-"""How well the phones of a text match speech that has nothing to do with it."""
+"""A sentence that matches less than this share of what the speaker's others do was not read."""
+_BARELY_HEARD, _WELL_HEARD = 0.2, 0.4
 
 
 def find_attempts(
@@ -34,14 +36,15 @@ def find_attempts(
     if len(choices) <= _DRILL_WORDS and (burst := _last_burst(frames.is_speech, sizes)):
         return search(frames.probabilities, choices, sentences, THE_WHOLE) or burst
 
-    def heard(expected: Expectation) -> list[Attempt]:
-        return _credible(search(frames.probabilities, choices, sentences, expected), sizes, numbers, frames.is_speech)
+    def heard(expected: Expectation, doubt: float = 0) -> list[Attempt]:
+        found = search(frames.probabilities, choices, sentences, expected)
+        return _even(_beyond_chance(found, frames, sizes, numbers, doubt), numbers)
 
     attempts = heard(ANY_PART)
     # Badly read sentences pass for other talk, unless they are insisted on.
-    if len({attempt.word for attempt in attempts}) < 0.97 * len(sizes) and frames.is_speech.sum() > 2 * sizes.sum():
-        attempts = max(attempts, heard(THE_WHOLE), key=lambda own: _best_matches(own).sum())
-    return attempts or heard(SOMETHING)
+    if len({attempt.word for attempt in attempts}) < 0.99 * len(sizes) and frames.is_speech.sum() > 2 * sizes.sum():
+        attempts = max(attempts, heard(THE_WHOLE), key=lambda own: (_best_matches(own) - _BARELY_HEARD).sum())
+    return attempts or heard(SOMETHING, doubt=0.4)
 
 
 def _last_burst(is_speech: np.ndarray, sizes: np.ndarray) -> list[Attempt]:
@@ -71,21 +74,29 @@ def _best_matches(attempts: Sequence[Attempt]) -> np.ndarray:
     return np.concatenate([[], *best.values()])
 
 
-def _credible(
-    attempts: Sequence[Attempt], sizes: np.ndarray, sentences: np.ndarray, is_speech: np.ndarray
+def _beyond_chance(
+    attempts: Sequence[Attempt], frames: Frames, sizes: np.ndarray, sentences: np.ndarray, doubt: float
 ) -> list[Attempt]:
-    """Without runs that chance explains, and sentences that are heard far worse than this speaker's others."""
-
-    explained = sum(is_speech[attempt.start : attempt.end].sum() for attempt in attempts) / is_speech.sum()
-
-    def beats_chance(run: Sequence[Attempt]) -> bool:
+    """Without the runs that chance explains. The more of the text is left, the more chances there were."""
+    is_speech, clarity = frames.is_speech, frames.probabilities.max(axis=1)
+    strong, plain, speech_in_plain = [], [], 0
+    for run in _runs(attempts):
         matches, own = _best_matches(run), sentences[[attempt.word for attempt in run]]
         asked = sizes[(sentences >= own.min()) & (sentences <= own.max())].sum()
-        needed = _PLAIN_READING if len(matches) >= 0.8 * asked and explained > 0.4 else _FRAGMENT
-        return bool((matches.mean() - _CHANCE) * np.sqrt(len(matches)) > needed)
+        inside = np.concatenate([np.arange(attempt.start, attempt.end) for attempt in run])
+        evidence = (matches.mean() / clarity[inside].mean() - _CHANCE) * np.sqrt(len(matches))
+        needed = _PLAIN_READING + doubt + 0.25 * np.log(sizes.sum() / len(matches))
+        if evidence > _FRAGMENT:
+            strong += run
+        if evidence > _FRAGMENT or (evidence > needed and len(matches) >= 0.7 * asked):
+            plain += run
+            speech_in_plain += is_speech[inside].sum()
+    return plain if speech_in_plain > (0.35 + doubt) * is_speech.sum() else strong
 
-    kept = [attempt for run in _runs(attempts) if beats_chance(run) for attempt in run]
-    readings = [list(own) for _, own in groupby(kept, lambda attempt: sentences[attempt.word])]
+
+def _even(attempts: Sequence[Attempt], sentences: np.ndarray) -> list[Attempt]:
+    """Without the sentences that are heard far worse than this speaker's others."""
+    readings = [list(own) for _, own in groupby(attempts, lambda attempt: sentences[attempt.word])]
     heard = [_best_matches(reading).mean() for reading in readings]
     least = _FAR_WORSE * np.percentile(heard, 75) if heard else 0
     return [attempt for reading, match in zip(readings, heard, strict=True) if match >= least for attempt in reading]
@@ -113,5 +124,5 @@ def placement_confidence(index: int, attempts: Sequence[Attempt], strangeness: n
     neighbours = [other for other in around if attempts[other].word - word == other - index]
     heard = max(attempts[other].matches.mean() for other in neighbours)
     alone = all(attempt.word == word for attempt in attempts)
-    confidence = 1.0 if alone else min(1.0, heard / (1.5 * _CHANCE))
+    confidence = 1.0 if alone else min(1.0, heard / _WELL_HEARD)
     return float(confidence * (0.4 if strangeness[neighbours].min() > 2 else 1))

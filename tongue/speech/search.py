@@ -16,7 +16,6 @@ from tongue.speech.phones import counterparts
 _NOISE_IN_SILENCE, _PAUSE = 2.6, 0.05
 """For each frame: of speech taken for silence, and of a pause inside a sentence."""
 _TALK_IN_SENTENCE, _TALK_BETWEEN = 14.0, 4.0
-_SKIP_PHONE, _SKIP_SENTENCES = 6.0, 100.0
 _AGAIN, _AGAIN_PER_WORD = 5.0, 1.5
 _STATES = 2
 """For each phone, which so lasts two frames or more."""
@@ -26,15 +25,19 @@ _SILENT, _TALKING, _WORD_ENDED = range(3)
 
 @dataclass(frozen=True)
 class Expectation:
-    """How much of the text a recording is taken to hold, as two costs."""
+    """How much of the text a recording is taken to hold, as costs."""
 
     filler: float
     """Of a frame of other talk. Under about 1.5 it is cheaper than a word that fits by chance."""
+    skipped_phone: float
+    skipped_sentences: float
     unread_end: float
     """Of starting late in the text, or of stopping early."""
 
 
-ANY_PART, THE_WHOLE, SOMETHING = Expectation(1.3, 3.0), Expectation(1.3, 300.0), Expectation(2.2, 3.0)
+ANY_PART = Expectation(1.3, 5.0, 60.0, 3.0)
+THE_WHOLE = Expectation(1.3, 8.0, 400.0, 400.0)
+SOMETHING = Expectation(2.2, 5.0, 60.0, 3.0)
 
 
 @dataclass(frozen=True)
@@ -79,7 +82,9 @@ def search(
     scores = fit(probabilities[frames], phones)
     trellis = _forward(scores, probabilities[frames, SILENCE], columns, bounds, between, expected)
 
-    unread = np.minimum(_SKIP_PHONE / _STATES * (bounds[-1] - bounds), expected.unread_end + np.where(between, 0, 20))
+    unread = np.minimum(
+        expected.skipped_phone / _STATES * (bounds[-1] - bounds), expected.unread_end + np.where(between, 0, 20)
+    )
     node = int((trellis.ends.max(axis=0) - unread).argmax())
     kind, t = int(trellis.ends[:, node].argmax()), len(frames) - 1
     attempts = []
@@ -132,7 +137,7 @@ def _forward(
     nodes, firsts, lasts = np.arange(len(bounds)), bounds[:-1], bounds[1:] - 1
     silent, filler = np.log(silence + np.exp(-_NOISE_IN_SILENCE)), np.log(silence + np.exp(-expected.filler))
     talk, pause = np.where(between, _TALK_BETWEEN, _TALK_IN_SENTENCE), np.where(between, 0, _PAUSE)
-    skip, again, leap = _SKIP_PHONE / _STATES * bounds, _AGAIN_PER_WORD * nodes, np.where(between, 0, _NEVER)
+    skip, again, leap = expected.skipped_phone / _STATES * bounds, _AGAIN_PER_WORD * nodes, np.where(between, 0, _NEVER)
 
     stepped = np.zeros((len(scores), len(columns)), bool)
     sources, kinds, held = (np.zeros((len(scores), len(nodes)), dtype) for dtype in (np.int16, np.int8, bool))
@@ -147,7 +152,7 @@ def _forward(
         reach, sources[t] = here.copy(), nodes
         for value, source in (
             _running_best(here + skip, nodes, -skip),
-            _running_best(here + leap, nodes, leap - _SKIP_SENTENCES),
+            _running_best(here + leap, nodes, leap - expected.skipped_sentences),
             (back[::-1] + again - _AGAIN, nodes[-1] - origin[::-1]),
         ):
             better = value > reach + 1e-6
