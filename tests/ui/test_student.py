@@ -72,10 +72,10 @@ def test_three_sounds_are_chosen_and_the_teachers_targets_come_first(store, plan
 
 
 def test_the_worst_attempt_shows_the_cues_mistake_and_the_best_was_judged(store, planted):
-    lesson = rejudged(planted({"r"}), RED, "r", instead="L", score=9.0)
-    lesson = rejudged(lesson, RAIN, "r", score=4.0)
-    lesson = rejudged(lesson, RICE, "r", verdict="unclear", instead=None, score=-20.0)
-    lesson = rejudged(lesson, ROCK, "r", score=-6.0)
+    lesson = rejudged(planted({"r"}), RED, "r", instead="L", score=0.99)
+    lesson = rejudged(lesson, RAIN, "r", score=0.9)
+    lesson = rejudged(lesson, RICE, "r", verdict="unclear", instead=None, score=0.0)
+    lesson = rejudged(lesson, ROCK, "r", score=0.001)
     (focus,) = foci(store, lesson)
     assert "tap" in focus.cue.heard
     assert (focus.worst.position, focus.best.position) == (RAIN, ROCK)
