@@ -1,0 +1,97 @@
+"""From a take's journal to a stored lesson. A take that cannot be stored stays in its journal, with the reason."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from tongue.core.errors import BadFile, TongueError, explain
+from tongue.core.options import Setup, Side
+from tongue.core.signals import Progress, silently
+from tongue.io.files import open_recording
+from tongue.live.journal import Journal, unstored
+from tongue.live.take import Take
+from tongue.school import analysis, intake
+from tongue.school.jobs import queue
+from tongue.school.lessons import current_lesson
+from tongue.store import media, preferences
+from tongue.store.database import Store
+from tongue.store.recordings import recording, recordings
+from tongue.store.takes import Analysis
+
+_SHORTEST = 0.5
+"""Seconds."""
+
+
+def setup_for(store: Store, tip: Side | None, glimpses: Sequence[np.ndarray]) -> Setup:
+    """What is remembered of this scanner; but the tip is where the teacher says, if they do."""
+    remembered = preferences.remembered_setup(store, preferences.signature(glimpses))
+    return replace(remembered, tip=tip or remembered.tip)
+
+
+def keep(
+    store: Store, journal: Journal, take: Take | None = None, *, audio_alone: bool = False, progress: Progress = silently
+) -> intake.Added:
+    """Store a take, compare its lesson, and delete the journal. `take` has done most of the work, if it is given."""
+    try:
+        if journal.duration < _SHORTEST:
+            if take:
+                take.scanned()
+            journal.delete()
+            raise TongueError("That take was shorter than half a second, so it was not kept.")
+        added = _store(store, journal, take, journal.has_frames and not audio_alone, progress)
+        journal.delete()
+    except Exception as error:
+        journal.note_problem(explain(error))
+        raise
+    finally:
+        journal.release()
+    stored = recording(store, added.id)
+    if stored.speaker.role == "learner":
+        with suppress(TongueError):  # the take is safe, and Review says why it has no verdicts
+            current_lesson(store, stored)
+    queue(store).wake()
+    return added
+
+
+def keep_abandoned(store: Store) -> None:
+    """Store the takes that a crash has left. One that fails is listed on the Record page."""
+    for journal in unstored(store):
+        if not journal.problem:
+            with suppress(Exception):
+                keep(store, journal)
+
+
+def _store(store: Store, journal: Journal, take: Take | None, with_frames: bool, progress: Progress) -> intake.Added:
+    with store.staging() as scratch:
+        analysed = _analyse(store, journal, take, with_frames, scratch, progress)
+        label = journal.label
+        lesson = recordings(store).get(label.lesson or 0)
+        joins = lesson and lesson.has_contours == with_frames and lesson.speaker.name == label.person.name
+        return intake.keep(store, [analysed], label.person, label.recorded_on, label.lesson if joins else None)
+
+
+def _analyse(
+    store: Store, journal: Journal, take: Take | None, with_frames: bool, scratch: Path, progress: Progress
+) -> Analysis:
+    source, folder = scratch / "source" / "recording.mkv", scratch / "take"
+    source.parent.mkdir()
+    journal.write_recording(source, with_frames=with_frames)
+    scanned, encoder = (take.scanned(), take.encoder) if take else (None, None)
+    label = journal.label
+    options, palate = label.options, np.array(label.palate) if label.palate and with_frames else None
+    try:
+        opened = replace(open_recording(source), path=Path("The take"))
+        if scanned:
+            folder.mkdir()
+            (journal.folder / media.FILM).rename(folder / media.FILM)
+            analysed = analysis.analyse_scanned(opened, scanned, folder, options, progress, (), encoder, palate)
+        else:
+            if opened.pictures:
+                options = replace(options, setup=setup_for(store, options.setup.tip, opened.pictures.glimpse()))
+            analysed = analysis.analyse(opened, options, scratch, progress, encoder=encoder, palate=palate)
+    except BadFile as error:
+        raise BadFile("The take", error.cause) from error
+    return replace(analysed, source=source if with_frames else None)

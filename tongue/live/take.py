@@ -1,0 +1,158 @@
+"""A take while it is recorded. All goes to the journal first; two threads then analyse it there, as far behind as
+they must, so that little is left to do at Stop."""
+
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from tongue.core.errors import explain
+from tongue.core.signals import Series
+from tongue.io.audio import AUDIO_RATE
+from tongue.io.recording import GLIMPSES, MAX_SECONDS
+from tongue.live.devices import Packet, Resampler, frames_in
+from tongue.live.journal import Journal
+from tongue.live.overlay import Overlay
+from tongue.live.pauses import Pauses
+from tongue.live.tracing import Tracing
+from tongue.speech import wav2vec2
+from tongue.speech.acoustics import new_encoder
+from tongue.store import media
+from tongue.tracking.scan import LEAST_PRESENCE, Scan
+from tongue.tracking.view import View, find_view
+from tongue.trajectories.mutis import DIMENSIONS, mutis_of
+
+LONGEST = MAX_SECONDS - 60
+"""Seconds. The rest of a lesson's limit is room for retakes."""
+
+_GLIMPSE_EVERY = 0.2
+"""Seconds of speech. A tongue at rest would be framed differently, and shows less of where the fan is."""
+_BEHIND_OVERLAY = 6
+"""Frames, by which time the overlay has either tracked a frame or passed it over."""
+_DROPOUT = 0.08
+"""Seconds. A longer gap in the audio is filled with silence, so that it does not shift what follows."""
+_MUTIS, _SPEECH = "mutis.f16", "speech.f32"
+
+
+class Take:
+    """`origin` is the time at which it starts. With no overlay it is audio alone."""
+
+    def __init__(self, journal: Journal, origin: float, overlay: Overlay | None) -> None:
+        self.journal, self.origin, self.encoder = journal, origin, new_encoder()
+        self._overlay, self._pauses = overlay, Pauses()
+        self._resample = Resampler(AUDIO_RATE, wav2vec2.RATE)
+        self._samples = self._packets = 0
+        self._spoken: list[float] = []
+        """The moments from whose frames the view is found."""
+        self._changed, self._stopped = threading.Condition(), threading.Event()
+        self._is_wanted = True
+        self._tracing: Tracing | None = None
+        steps = [self._listen, self._trace] if overlay else [self._listen]
+        self._threads = [threading.Thread(target=_logged, args=[step], daemon=True) for step in steps]
+        for thread in self._threads:
+            thread.start()
+
+    def add_packet(self, packet: Packet) -> None:
+        if self._packets or (packet.is_keyframe and packet.time >= self.origin):
+            self.journal.add_packet(Packet(packet.time - self.origin, packet.data))
+            with self._changed:
+                self._packets += 1
+                self._changed.notify()
+
+    def add_samples(self, time: float, samples: np.ndarray) -> None:
+        """At `AUDIO_RATE`."""
+        gap = round((time - self.origin) * AUDIO_RATE) - self._samples
+        if not self._samples or gap > _DROPOUT * AUDIO_RATE:
+            samples = np.pad(samples, (gap, 0)) if gap > 0 else samples[-gap:]
+        self.journal.add_samples(samples)
+        with (self.journal.folder / _SPEECH).open("ab") as file:
+            file.write(self._resample(samples).tobytes())
+        self._samples += len(samples)
+        if len(self._spoken) < GLIMPSES:
+            self._note_speech(samples)
+
+    def _note_speech(self, samples: np.ndarray) -> None:
+        now = self._samples / AUDIO_RATE
+        self._pauses.hear(now, samples)
+        if self._pauses.is_speaking and now - max(self._spoken, default=0) >= _GLIMPSE_EVERY:
+            self._spoken.append(now)
+
+    def stop(self, *, wanted: bool = True) -> None:
+        """Nothing more will be added."""
+        with self._changed:
+            self._is_wanted = wanted
+            self._stopped.set()
+            self._changed.notify()
+        if self._overlay:
+            self._overlay.unpin()
+
+    def scanned(self) -> Scan | None:
+        """Once stopped, wait for the analysis to end. None if the frames must be scanned as a file's would be: if too
+        little was said to find the view meanwhile, or the tongue has left it since. The frame cache is in the journal.
+        """
+        for thread in self._threads:
+            thread.join()
+        tracing = self._tracing
+        if tracing is None or not tracing.stayed_in_view():
+            return None
+        contours, view = tracing.contours(), tracing.view
+        mutis = np.fromfile(self.journal.folder / _MUTIS, np.float16).reshape(-1, DIMENSIONS)
+        mm_per_px = view.mm_per_px(self.journal.label.options.setup.depth_mm)
+        return Scan(contours, tracing.tracker.name, view, mm_per_px, Series(contours.times, mutis), tracing.film_ends)
+
+    def _listen(self) -> None:
+        path = self.journal.folder / _SPEECH
+        while not self._stopped.wait(1):
+            self.journal.sync()
+            if path.exists() and (count := path.stat().st_size // 4):
+                self.encoder.advance(np.memmap(path, np.float32, "r", shape=count))
+
+    def _trace(self) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: (self._packets and len(self._spoken) == GLIMPSES) or self._stopped.is_set())
+        if self._stopped.is_set() or (view := self._find_view()) is None:
+            return
+        assert self._overlay is not None
+        self._overlay.use(view, pinned=not self._stopped.is_set())
+        folder = self.journal.folder
+        with (folder / media.FILM).open("wb") as film, (folder / _MUTIS).open("wb") as mutis:
+            tracing = Tracing(view, self._overlay, self.origin, film)
+            for time, picture in frames_in(self._arriving()):
+                picture = view.clean(picture)
+                tracing.add(time, picture)
+                mutis.write(mutis_of(picture, view).tobytes())
+        self._tracing = tracing if self._is_wanted else None
+
+    def _find_view(self) -> View | None:
+        assert self._overlay is not None
+        glimpses: list[np.ndarray] = []
+        for time, picture in frames_in(self._arriving(), self._spoken[0]):
+            if time >= self._spoken[len(glimpses)]:
+                glimpses.append(picture)
+            if len(glimpses) == GLIMPSES:
+                setup, label = self._overlay.setup_for(glimpses), self.journal.label
+                self.journal.relabel(replace(label, options=replace(label.options, setup=setup)))
+                view = find_view(glimpses, setup=setup)
+                return view if view.presence >= LEAST_PRESENCE else None
+        return None
+
+    def _arriving(self) -> Iterator[Packet]:
+        """The journal's packets from the first, waiting for each."""
+        packets, count = self.journal.packets(), 0
+        while True:
+            with self._changed:
+                while self._packets <= count + _BEHIND_OVERLAY and not self._stopped.is_set():
+                    self._changed.wait()
+                if count == self._packets or not self._is_wanted:
+                    return
+            yield next(packets)
+            count += 1
+
+
+def _logged(step: Callable[[], None]) -> None:
+    """Whatever fails here is done again from the journal after Stop, which reports it."""
+    try:
+        step()
+    except Exception as error:
+        explain(error)
