@@ -89,11 +89,14 @@ class Overlay:
             self._changed.notify()
 
     def use(self, view: View | None, *, pinned: bool = False) -> None:
-        """Look through this view; with None, search afresh. One that is pinned stays until `unpin`."""
+        """Look through this view. One that is pinned stays until `unpin`."""
         with self._changed:
             self.view, self._is_pinned, self._seen = view, pinned, {}
-            if view is None:
-                self._searched = -np.inf
+
+    def search_again(self) -> None:
+        if not self._is_pinned:
+            self.use(None)
+            self._searched = -np.inf
 
     def unpin(self) -> None:
         self._is_pinned = False

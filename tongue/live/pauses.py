@@ -46,6 +46,10 @@ class Pauses:
     def is_speaking(self) -> bool:
         return self._length * _BLOCK >= _SHORTEST and not self._quiet
 
+    def drop_utterance(self) -> None:
+        """Forget the one that is under way."""
+        self._length, self._quiet, self._peak = 0, 0, -np.inf
+
     def hear(self, time: float, samples: np.ndarray) -> list[Utterance]:
         """The utterances that end in these samples, the first of which is at `time`."""
         time -= len(self._spare) / AUDIO_RATE
@@ -69,7 +73,7 @@ class Pauses:
         if self._quiet * _BLOCK < PAUSE:
             return None
         length, peak = self._length, self._peak
-        self._length, self._quiet, self._peak = 0, 0, -np.inf
+        self.drop_utterance()
         if length * _BLOCK > LONGEST + PAUSE or peak < noise + _PEAK_ABOVE_NOISE_DB:
             return None
         return self._cut(length, max(noise + _ABOVE_NOISE_DB, peak - _BELOW_PEAK_DB), now)

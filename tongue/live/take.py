@@ -10,7 +10,7 @@ import numpy as np
 from tongue.core.errors import explain
 from tongue.core.signals import Series
 from tongue.io.audio import AUDIO_RATE
-from tongue.io.recording import GLIMPSES, MAX_SECONDS
+from tongue.io.recording import GLIMPSES
 from tongue.live.devices import Packet, Resampler, frames_in
 from tongue.live.journal import Journal
 from tongue.live.overlay import Overlay
@@ -22,9 +22,6 @@ from tongue.store import media
 from tongue.tracking.scan import LEAST_PRESENCE, Scan
 from tongue.tracking.view import View, find_view
 from tongue.trajectories.mutis import DIMENSIONS, mutis_of
-
-LONGEST = MAX_SECONDS - 60
-"""Seconds. The rest of a lesson's limit is room for retakes."""
 
 _GLIMPSE_EVERY = 0.2
 """Seconds of speech. A tongue at rest would be framed differently, and shows less of where the fan is."""

@@ -8,6 +8,7 @@ import numpy as np
 from tongue.core.errors import TongueError
 from tongue.core.signals import Contours, Word
 from tongue.feedback.results import Verdict
+from tongue.speech.phones import sound_of
 from tongue.store import media
 from tongue.store.database import Store
 from tongue.tracking.window import Window
@@ -47,6 +48,10 @@ class Try:
     """A WAV file."""
     duration: float
     filmed: Filmed | None = None
+
+    def shows(self, sound: str) -> bool:
+        """Whether it has pictures of this sound. The other word of a minimal pair has another."""
+        return self.filmed is not None and sound_of(self.word.phones[self.phone]) == sound
 
 
 @dataclass(frozen=True)

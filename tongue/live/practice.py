@@ -1,0 +1,165 @@
+"""A student says a word again and again. Pauses cut the audio into tries, and each is judged, reported and stored."""
+
+import io
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from dataclasses import dataclass, replace
+from datetime import date
+from itertools import dropwhile, pairwise, takewhile
+
+import numpy as np
+
+from tongue.core.errors import TongueError, explain
+from tongue.core.options import Accent
+from tongue.feedback.translation import _
+from tongue.io.audio import AUDIO_RATE
+from tongue.live.devices import Packet, frames_in
+from tongue.live.drills import Drill, Prompt, check_released, lessons_of
+from tongue.live.judging import judge_try
+from tongue.live.overlay import Overlay
+from tongue.live.pauses import LONGEST, Pauses, Utterance
+from tongue.live.targets import Targets, best_row
+from tongue.live.tracing import Tracing
+from tongue.store import attempts
+from tongue.store.attempts import Filmed, Try
+from tongue.store.database import Store
+from tongue.tracking import frame_cache
+
+TRIES_A_DAY = 300
+MINUTES_AT_A_TIME = 30
+"""These two limit a student alone, and not a teacher."""
+
+_MOST_WAITING = 3
+"""Utterances. Any more are not judged, so that verdicts stay in step with the tries."""
+_HEAD_START = 10
+"""Seconds by which audio may run ahead of the clock, as it does after the network has stalled."""
+_PACKETS_KEPT = LONGEST + 4
+"""Seconds: a try, and the way back to a keyframe."""
+
+
+@dataclass(frozen=True)
+class Listeners:
+    """Called from the judging thread."""
+
+    judged: Callable[[Prompt, Try | None], None]
+    """With None for an utterance that was no try at the word."""
+    stored: Callable[[int], None]
+    """The id of the try that was last judged."""
+    failed: Callable[[str], None]
+
+
+class Practice:
+    """`alone` is for a student who is signed in as themselves."""
+
+    def __init__(self, store: Store, speaker: int, overlay: Overlay | None, listeners: Listeners, *, alone: bool):
+        self.store, self.speaker, self.alone = store, speaker, alone
+        self.drill: Drill | None = None
+        self.is_listening = True
+        self._overlay, self._listeners, self._pauses = overlay, listeners, Pauses()
+        self._packets: deque[Packet] = deque()
+        self._judging, self._room = ThreadPoolExecutor(1, "tongue-tries"), threading.Semaphore(_MOST_WAITING)
+        self._began, self._heard, self._turn = time.monotonic(), 0.0, 0
+        lessons = lessons_of(store, speaker, released_only=alone)
+        self._accent: Accent = lessons[0].used_options().accent if lessons else "any"
+        self.targets = Targets(store, overlay, lessons) if overlay else None
+
+    @property
+    def prompt(self) -> Prompt | None:
+        """The word that is to be said next."""
+        drill = self.drill
+        return drill.prompts[self._turn % len(drill.prompts)] if drill else None
+
+    def begin(self, drill: Drill) -> None:
+        self.check(drill)
+        self.drill, self._turn = drill, 0
+        self.aim_at(None)
+
+    def check(self, drill: Drill) -> None:
+        """Raise if this student may not make another try."""
+        if not self.alone:
+            return
+        check_released(self.store, self.speaker, drill.sound)
+        today = [day for day in attempts.practice_days(self.store, self.speaker) if day.day == date.today()]
+        if sum(day.tries for day in today) >= TRIES_A_DAY:
+            raise TongueError(_("You have made today’s {tries} tries. Rest, and go on tomorrow.", tries=TRIES_A_DAY))
+
+    def listen(self, is_listening: bool) -> None:
+        """What was being said meanwhile is dropped, such as a try played back through the loudspeaker."""
+        self.is_listening = is_listening
+        self._pauses.drop_utterance()
+
+    def target(self, prompt: Prompt | None) -> np.ndarray | None:
+        """(k, 2) in pixels of the screen, if there is one."""
+        drill = self.drill
+        return self.targets.chosen(prompt, drill.sound) if self.targets and prompt and drill else None
+
+    def aim_at(self, attempt: int | None) -> None:
+        """Take one of this student's good tries at the sound as the target; with any other, the model."""
+        if self.targets and self.drill:
+            kept = attempts.kept_attempts(self.store, self.speaker, self.drill.sound)
+            good = next((one for one in kept if one.id == attempt and one.verdict == "ok"), None)
+            self.targets.own = attempts.load_try(self.store, good).filmed if good else None
+
+    def add_packet(self, packet: Packet) -> None:
+        self._packets.append(packet)
+        while self._packets[0].time < packet.time - _PACKETS_KEPT:
+            self._packets.popleft()
+
+    def add_samples(self, moment: float, samples: np.ndarray) -> None:
+        self._heard += len(samples) / AUDIO_RATE
+        if self.alone:
+            self._check_clock()
+        for utterance in self._pauses.hear(moment, samples):
+            if self.is_listening and self.drill and self._room.acquire(blocking=False):
+                self._judging.submit(copy_context().run, self._judge, utterance, self.drill, list(self._packets))
+
+    def _check_clock(self) -> None:
+        elapsed = time.monotonic() - self._began
+        if self._heard > elapsed + _HEAD_START:
+            raise TongueError(_("The audio came faster than it can be spoken, so practice has stopped."))
+        if elapsed > 60 * MINUTES_AT_A_TIME:
+            raise TongueError(_("Practice stops after {minutes} minutes. Take a break.", minutes=MINUTES_AT_A_TIME))
+
+    def close(self, *, wait: bool = False) -> None:
+        """Tries that have been said are still judged and stored."""
+        self._judging.shutdown(wait=wait)
+
+    def _judge(self, utterance: Utterance, drill: Drill, packets: list[Packet]) -> None:
+        try:
+            prompt = self.prompt
+            if prompt is None or drill is not self.drill:
+                return
+            self.check(drill)
+            made = judge_try(utterance, prompt, self._accent)
+            if made:
+                made = replace(made, filmed=self._film(utterance, packets, prompt, made))
+                self._turn += 1
+            self._listeners.judged(prompt, made)
+            if made:
+                self._listeners.stored(attempts.add_try(self.store, self.speaker, drill.sound, made))
+        except Exception as error:
+            self._listeners.failed(explain(error))
+        finally:
+            self._room.release()
+
+    def _film(self, utterance: Utterance, packets: list[Packet], prompt: Prompt, made: Try) -> Filmed | None:
+        """Every frame of the try, whichever of them the overlay passed over."""
+        overlay, view = self._overlay, self._overlay and self._overlay.view
+        keyframes = [packet.time for packet in packets if packet.is_keyframe]
+        if overlay is None or view is None or self.targets is None or not keyframes:
+            return None
+        first = max((moment for moment in keyframes if moment <= utterance.time), default=keyframes[0])
+        needed = takewhile(lambda p: p.time < utterance.time + made.duration, dropwhile(lambda p: p.time < first, packets))
+        tracing = Tracing(view, overlay, utterance.time, film := io.BytesIO())
+        for moment, picture in frames_in(needed, utterance.time):
+            tracing.add(moment - utterance.time, view.clean(picture))
+        contours, usual = tracing.contours(), self.targets.usual()
+        if usual is None or len(contours.times) < 2:
+            return None
+        pictures = tuple(film.getvalue()[start:end] for start, end in pairwise([0, *tracing.film_ends]))
+        row = best_row(contours, made.word.phones[made.phone], self.targets.of_model(prompt))
+        return Filmed(contours, pictures, frame_cache.window_for(view), row, usual)

@@ -1,0 +1,85 @@
+"""Where the tongue should be, in the live picture: the model's shape for a phone, or that of a good try."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from tongue.articulation.anatomy import anatomy_of
+from tongue.articulation.observation import pose_onto
+from tongue.articulation.probe import as_complex, as_points
+from tongue.articulation.target import target_for
+from tongue.core.signals import Contours, Phone
+from tongue.live.drills import Prompt
+from tongue.live.overlay import Overlay
+from tongue.store.attempts import Filmed
+from tongue.store.database import Store
+from tongue.store.recordings import Stored, load_reading
+from tongue.tracking.view import View
+
+_LEAST_FRAMES = 30
+_EARLY, _LATE = 0.04, 0.15
+"""Seconds by which a phone's picture may come before or after its audio. Capture cards are slower than microphones."""
+
+
+class Targets:
+    """They are placed by some seconds of the tongue, once for each view. A target that followed the tongue all the
+    time would retreat from a student who held the right shape."""
+
+    def __init__(self, store: Store, overlay: Overlay, lessons: Sequence[Stored]) -> None:
+        filmed = next((stored for stored in lessons if stored.has_contours), None)
+        self._anatomy = anatomy_of(load_reading(store, filmed)) if filmed else None
+        self._overlay = overlay
+        self._placed: tuple[View, Contours, dict[Prompt, np.ndarray | None]] | None = None
+        self.own: Filmed | None = None
+        """A good try to aim at, in place of the model."""
+
+    def refit(self, seconds: float) -> None:
+        """Place them by the last seconds, in which the student has talked."""
+        view, recent = self._overlay.view, self._overlay.recent()
+        if view and len(recent.times) >= _LEAST_FRAMES:
+            rows = recent.times > recent.times[-1] - seconds
+            last = {name: value[rows] for name, value in vars(recent).items()}
+            self._placed = view, replace(recent, **last), {}
+
+    def _placement(self) -> tuple[View, Contours, dict[Prompt, np.ndarray | None]] | None:
+        if self._placed is None or self._placed[0] is not self._overlay.view:
+            self._placed = None
+            self.refit(np.inf)
+        return self._placed
+
+    def usual(self) -> np.ndarray | None:
+        """(k, 2): the mean contour by which the targets are placed."""
+        placed = self._placement()
+        return None if placed is None else np.average(placed[1].points, 0, placed[1].confidence.mean(axis=1) + 1e-6)
+
+    def of_model(self, prompt: Prompt) -> np.ndarray | None:
+        """(k, 2) in pixels of the screen. None until the tongue is seen, or if the picture cannot show the phone."""
+        if (placed := self._placement()) is None:
+            return None
+        _view, basis, known = placed
+        if prompt not in known:
+            known[prompt] = target_for(prompt.word, prompt.phone, basis, self._anatomy)
+        return known[prompt]
+
+    def chosen(self, prompt: Prompt, sound: str) -> np.ndarray | None:
+        """The student's own try if one is chosen and the prompt is for its `sound`; else the model's."""
+        own, usual, view = self.own, self.usual(), self._overlay.view
+        if own is None or usual is None or view is None or prompt.sound != sound:
+            return self.of_model(prompt)
+        return moved_like(own, usual, view)
+
+
+def moved_like(own: Filmed, usual: np.ndarray, view: View) -> np.ndarray:
+    """A try's best contour, moved, turned and scaled as the tongue's usual shape has been since."""
+    shape, before = (as_complex(own.window.from_picture(p), 1) for p in (own.contours.points[own.row], own.usual))
+    turn, shift = pose_onto(before, as_complex(view.window.from_picture(usual), 1))
+    return view.window.to_picture(as_points(turn * shape + shift, 1))
+
+
+def best_row(contours: Contours, phone: Phone, target: np.ndarray | None) -> int:
+    """The frame of a phone that comes nearest to the target; with no target, its middle one."""
+    rows = np.flatnonzero((contours.times >= phone.start - _EARLY) & (contours.times <= phone.end + _LATE))
+    if target is None or not len(rows):
+        return int(contours.nearest((phone.start + phone.end) / 2))
+    return int(rows[np.linalg.norm(contours.points[rows] - target, axis=2).mean(axis=1).argmin()])

@@ -1,0 +1,120 @@
+"""The Practise page: choose a sound and a word, say it again and again, and read how the sound is made."""
+
+from itertools import islice
+
+import streamlit as st
+
+from tongue.feedback.cues import CREDIT, Cue, cue_book, cue_for, topic_name
+from tongue.feedback.drills import built_in_texts, drills_for
+from tongue.feedback.translation import _, current_language
+from tongue.live.drills import drill_of, sounds_to_practise
+from tongue.live.practice import MINUTES_AT_A_TIME, TRIES_A_DAY
+from tongue.store.attempts import KEPT, kept_attempts, load_try
+from tongue.store.comparisons import load_lesson
+from tongue.store.cues import class_cues
+from tongue.store.database import Store
+from tongue.store.lesson import Lesson
+from tongue.store.speakers import Speaker
+from tongue.ui.live.devices import devices_data
+from tongue.ui.live.tries import clip_before
+from tongue.ui.shared.lesson_cues import sound_cue
+from tongue.ui.shared.mouth import mouth
+from tongue.ui.shared.parts import component, notice, packed, text
+
+_MOST_WORDS, _MOST_PAIRS, _MOST_OWN_TARGETS = 8, 4, 3
+
+
+def practise(store: Store, student: Speaker, *, teacher: bool) -> None:
+    """A student is offered the sounds of their released lessons; a teacher those first, and then every other."""
+    lessons = sounds_to_practise(store, student.id, released_only=not teacher)
+    sounds = [sound for sound in lessons if sound in cue_book().sounds]
+    if teacher:
+        sounds += [sound for sound in cue_book().sounds if sound not in sounds]
+    if not sounds:
+        notice("info", _("There is no sound to practise yet. Sounds appear here when your teacher releases a lesson."))
+        return
+    left, right = st.columns(2)
+    names = {sound: topic_name(sound) for sound in sounds}
+    sound = left.selectbox(_("Sound"), sounds, _asked("sound", sounds), names.__getitem__, f"sound-{student.id}")
+    lesson = load_lesson(store, lessons[sound].comparison_id or 0) if sound in lessons else None
+    cue = sound_cue(store, lesson, sound) if lesson else cue_for(sound, edits=class_cues(store, current_language()))
+    offered = _words_for(sound, cue, lesson)
+    chosen = right.selectbox(
+        _("Word, or two words in turn"),
+        offered,
+        _asked("word", offered),
+        key=f"word-{student.id}-{sound}",
+        accept_new_options=teacher,
+    )
+    words = [word.strip().lower() for word in (chosen or "").split("/")]
+    drill = drill_of(sound, words)
+    data = devices_data(teacher=teacher) | {
+        "drill": {"student": student.id, "sound": sound, "words": words, "language": current_language()},
+        "letters": [prompt.word.phones[prompt.phone].letters for prompt in drill.prompts] if drill else [],
+        "before": clip_before(store, student.id, sound, words[0], lesson),
+        "ownTargets": _own_targets(store, student, sound) if teacher else [],
+        "phrases": _phrases(),
+    }
+    component("live/practise", packed(data), key="practiser")
+    _how_it_is_made(sound, cue)
+    if not teacher:
+        st.caption(
+            _(
+                "You can practise for {minutes} minutes at a time, and make {tries} tries a day. Your teacher can see "
+                "your results, and the audio of up to {kept} tries is kept on your school’s computer.",
+                minutes=MINUTES_AT_A_TIME,
+                tries=TRIES_A_DAY,
+                kept=KEPT,
+            )
+        )
+
+
+def _asked(name: str, options: list[str]) -> int:
+    """The index of the option that the page's address names, else of the first."""
+    asked = st.query_params.get(name, "").lower()
+    return options.index(asked) if asked in options else 0
+
+
+def _words_for(sound: str, cue: Cue, lesson: Lesson | None) -> list[str]:
+    """The lesson's flagged words, the cue's easy ones, then minimal pairs."""
+    flagged = [lesson.words[at].text.lower() for at in lesson.instances(sound, "different")] if lesson else []
+    words = [word for word in dict.fromkeys([*flagged, *cue_book().sounds[sound].words]) if drill_of(sound, [word])]
+    lines = [line.split(", ") for title in drills_for(sound)[:1] for line in built_in_texts()[title].splitlines()]
+    either_way = [cue.pair, *lines, *(line[::-1] for line in lines)]
+    pairs = dict.fromkeys(" / ".join(pair) for pair in either_way if len(pair) == 2 and drill_of(sound, pair))
+    return [*words[:_MOST_WORDS], *list(pairs)[:_MOST_PAIRS]]
+
+
+def _own_targets(store: Store, student: Speaker, sound: str) -> list[tuple[int, str]]:
+    """The latest good tries at the sound that have pictures."""
+    good = (one for one in reversed(kept_attempts(store, student.id, sound)) if one.verdict == "ok")
+    filmed = (one for one in good if load_try(store, one).shows(sound))
+    return [(one.id, f"“{one.word}”, {one.made_at:%d %b %H:%M}") for one in islice(filmed, _MOST_OWN_TARGETS)]
+
+
+def _how_it_is_made(sound: str, cue: Cue) -> None:
+    sketch, advice = st.columns([1, 4], vertical_alignment="center")
+    if drawn := mouth(sound):
+        sketch.html(f'<div class="live-sketch">{drawn}</div>')
+    with advice:
+        text(cue.how)
+        if not cue.edited:
+            st.caption(_(CREDIT))
+
+
+def _phrases() -> dict[str, str]:
+    return {
+        "say": _("Say this word. Wait a moment, and say it again."),
+        "pause": _("Pause"),
+        "resume": _("Go on"),
+        "paused": _("Not listening."),
+        "unheard": _("That did not sound like this word, so it was not counted."),
+        "tally": _("Good tries: {good} of {all}"),
+        "try": _("Try {number}"),
+        "play": _("Play"),
+        "target": _("target"),
+        "picture": _("The tongue: {}"),
+        "ok": _("good"),
+        "different": _("not yet"),
+        "unclear": _("not sure"),
+    }

@@ -1,0 +1,147 @@
+// The bar that turns the devices on and off, remembers which they are, and says what to do when one fails.
+import { button, dropdown, element, redraw } from "../dom.js";
+import { canSendPictures, Capture, NO_PICTURES } from "./capture.js";
+import { Meter } from "./meter.js";
+
+const REMEMBERED = "tongue-devices";
+const FAULTS = { NotAllowedError: "refused", SecurityError: "refused", NotFoundError: "absent", OverconstrainedError: "absent" };
+const SIDES = [[null, "found by Tongue"], ["left", "on the left"], ["right", "on the right"]];
+const FOR_TEACHERS = {
+  start: "Turn on the devices",
+  insecure: "Browsers allow a microphone and a capture card only at localhost or over HTTPS. Use Tongue’s own computer, or give Tongue a certificate: see “Sharing” in the manual.",
+  cameraRefused: "The browser is not allowed to use the camera, which is what it calls a capture card. Press the icon beside this page’s address, allow it, and try again.",
+  noCamera: "No capture card was found, so this is the microphone alone. Plug one in, then turn the devices off and on.",
+  otherCamera: "The capture card that was chosen last time is not here. Check the picture, or plug it in and turn the devices off and on.",
+  oldBrowser: "This browser cannot send pictures, so this is the microphone alone. For ultrasound, use Chrome or Edge.",
+  encoder: "The browser could not read the capture card’s picture. Choose another device, or try Chrome or Edge.",
+  slow: "This computer or the network cannot keep up with the pictures.",
+};
+
+function remembered() {
+  try {
+    return { ...JSON.parse(localStorage.getItem(REMEMBERED)) };
+  } catch {
+    return {};
+  }
+}
+
+export function problemNotice(sign, sentence) {
+  return sentence && element("div", { class: "notice error", role: "alert" }, element("b", {}, sign), sentence);
+}
+
+export class Devices {
+  // `receive` is given the server's news and frames, and "off" when the devices are turned off or fail.
+  constructor(page, receive) {
+    Object.assign(this, { page, receive, choice: remembered(), listed: [], state: "off", meter: new Meter() });
+    this.controls = element("div", { class: "controls" });
+    this.notices = element("div");
+    this.hint = element("span", { class: "live-hint", role: "status" });
+    this.node = element("div", { class: "live-devices" }, this.controls, this.notices);
+  }
+
+  load(data) {
+    this.data = data;
+    this.wording = { ...data.wording, ...(data.teacher && FOR_TEACHERS) };
+    this.meter.node.ariaLabel = this.wording.level;
+    if (!window.isSecureContext) this.problem = this.wording.insecure;
+    this.show();
+  }
+
+  get hasPictures() {
+    return Boolean(this.capture?.video);
+  }
+
+  async turnOn() {
+    const capture = (this.capture = new Capture());
+    Object.assign(this, { state: "starting", problem: null, remark: null }).show();
+    try {
+      await this.open(capture);
+    } catch (error) {
+      capture.close();
+      const fault = FAULTS[error.name] ?? "busy";
+      return this.turnOff(this.wording[fault === "refused" && capture.opening === "video" ? "cameraRefused" : fault]);
+    }
+    if (capture !== this.capture) return capture.close();
+    const { token, language } = this.data;
+    const hello = { type: "Hello", token, language, page: this.page, pictures: this.hasPictures, tip: this.choice.tip };
+    await capture.connect(this.data, hello, (news) => this.heed(news));
+  }
+
+  async open(capture) {
+    const camera = this.data.teacher && canSendPictures() ? this.choice.camera : NO_PICTURES;
+    if (this.data.teacher && !canSendPictures()) this.remark = this.wording.oldBrowser;
+    try {
+      await capture.open({ microphone: this.choice.microphone, camera });
+    } catch (error) {
+      if (capture.opening !== "video" || FAULTS[error.name] !== "absent") throw error;
+      this.remark = this.wording.noCamera;
+    } finally {
+      this.listed = await navigator.mediaDevices.enumerateDevices();
+    }
+    if (camera && capture.video && capture.video.getSettings().deviceId !== camera) this.remark = this.wording.otherCamera;
+  }
+
+  turnOff(problem = null) {
+    this.capture?.close();
+    this.meter.reset();
+    this.hint.textContent = "";
+    Object.assign(this, { capture: null, state: "off", problem, remark: null, isLocked: false });
+    this.receive({ type: "off" });
+    this.show();
+  }
+
+  heed(news) {
+    if (news.type === "ended") return this.turnOff(news.reason ?? this.wording[news.cause]);
+    if (news.type === "level") return setText(this.hint, this.wording[this.meter.show(news.peak)] ?? "");
+    if (news.type === "ready") Object.assign(this, { state: "on" }).show();
+    this.receive(news);
+  }
+
+  send(order) {
+    if (this.state === "on") this.capture.send(order);
+  }
+
+  // While a take is being made, the devices cannot be changed.
+  lock(isLocked) {
+    Object.assign(this, { isLocked }).show();
+  }
+
+  choose(change) {
+    localStorage.setItem(REMEMBERED, JSON.stringify(Object.assign(this.choice, change)));
+    this.turnOff();
+    this.turnOn();
+  }
+
+  show() {
+    const { state, wording, problem, remark, listed, choice, isLocked } = this;
+    redraw(this.controls, [state, wording, listed, choice, isLocked], () => [this.switch(), this.menus(), state === "on" && [this.meter.node, this.hint]]);
+    const note = state === "starting" ? wording.starting : remark;
+    redraw(this.notices, [problem, note], () => [problemNotice(wording.problem, problem), note && element("div", { class: "notice", role: "status" }, note)]);
+  }
+
+  switch() {
+    if (this.state !== "off") return button(this.wording.stop, () => this.turnOff(), { disabled: this.isLocked || null });
+    return button(this.wording.start, () => this.turnOn(), { class: "primary", disabled: !window.isSecureContext || null });
+  }
+
+  menus() {
+    const of = (kind) => this.listed.filter((device) => device.kind === kind && device.label).map((device) => [device.deviceId, device.label]);
+    const menu = (label, name, options, chosen) => {
+      const box = Object.assign(dropdown(label, options, chosen, (value) => this.choose({ [name]: value })), { disabled: Boolean(this.isLocked) });
+      return element("label", {}, label, box);
+    };
+    const inUse = (track, name) => track?.getSettings().deviceId ?? this.choice[name];
+    const microphones = of("audioinput");
+    if (!microphones.length) return [];
+    const cameras = [...of("videoinput"), [NO_PICTURES, "None: the microphone alone"]];
+    return [
+      menu(this.wording.microphone, "microphone", microphones, inUse(this.capture?.audio, "microphone")),
+      this.data.teacher && canSendPictures() && menu("Picture", "camera", cameras, inUse(this.capture?.video, "camera") ?? (this.capture && NO_PICTURES)),
+      this.hasPictures && menu("Tip", "tip", SIDES, this.choice.tip ?? null),
+    ];
+  }
+}
+
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}

@@ -1,0 +1,16 @@
+// Keep one live part for as long as its page is open. Streamlit calls a component again whenever its data changes.
+import { decoded } from "../dom.js";
+
+export function mountLive({ data, parentElement, setTriggerValue }, Part) {
+  if (!parentElement.livePart) {
+    const part = (parentElement.livePart = new Part());
+    parentElement.append(Object.assign(part.node, { live: part }));
+    const watch = setInterval(() => {
+      if (part.node.isConnected) return;
+      clearInterval(watch);
+      part.close();
+    }, 250);
+  }
+  parentElement.livePart.tellPage = setTriggerValue;
+  parentElement.livePart.load(decoded(data));
+}

@@ -1,0 +1,134 @@
+// Practice: the word to say, each try's verdict and cue, and with ultrasound the live tongue against its target.
+import { button, dropdown, element, redraw } from "../dom.js";
+import { Devices, problemNotice } from "./devices.js";
+import { mountLive } from "./mounting.js";
+import { Scope } from "./scope.js";
+import { Tries } from "./tries.js";
+
+const FITTING = 6; // seconds of talk by which the target is placed
+const ECHO = 300; // ms for which the room is not listened to after a clip has played
+const FITTING_HINT = "Have the student count aloud, so that the target can be fitted to their tongue.";
+
+class Practiser {
+  constructor() {
+    this.devices = new Devices("practise", (news) => this.receive(news));
+    this.scope = new Scope(() => this.devices.send({ type: "Search" }));
+    this.tries = new Tries(() => this.change({ isUnheard: false }));
+    [this.prompt, this.verdict] = [element("div", { class: "live-prompt" }), element("div", { class: "live-verdict", role: "status" })];
+    [this.controls, this.aiming] = [element("div", { class: "controls" }), element("div", { class: "controls" })];
+    this.scope.node.append(this.aiming);
+    const main = element("div", { class: "live-main" }, this.prompt, this.verdict, this.tries.node, this.controls);
+    this.node = element("div", { class: "live player" }, this.devices.node, element("div", { class: "live-columns" }, this.scope.node, main));
+  }
+
+  load(data) {
+    const isOtherDrill = JSON.stringify(data.drill) !== JSON.stringify(this.data?.drill);
+    if (data.drill.student !== this.data?.drill.student) this.scope.palate = [];
+    this.data = data;
+    this.devices.load(data);
+    if (!isOtherDrill) return;
+    this.ownTargets = data.ownTargets;
+    this.tries.begin(data.phrases, data.drill.words[0], data.before);
+    this.begin();
+  }
+
+  begin() {
+    this.devices.send({ type: "Practise", ...this.data.drill });
+    this.change({ word: this.data.drill.words[0], isReady: false, isUnheard: false, aim: null, problem: null, toldListening: null });
+  }
+
+  close() {
+    this.devices.turnOff();
+  }
+
+  receive(news) {
+    if (news.type === "frame") return this.scope.add(news);
+    if (news.type === "ready") return this.begin();
+    if (news.type === "listening") this.isReady = true;
+    if (news.type === "unheard") this.isUnheard = true;
+    if (news.type === "refused") this.problem = news.reason;
+    if (news.type === "judged" && this.isReady) this.judged(news);
+    if (news.type === "counted") this.counted(news.attempt);
+    if (news.type === "off") {
+      this.scope.reset();
+      this.isReady = false;
+    }
+    this.show();
+  }
+
+  judged(made) {
+    this.word = made.next;
+    this.tries.add((this.uncounted = made));
+  }
+
+  counted(attempt) {
+    const made = this.uncounted;
+    if (!made) return;
+    [made.attempt, this.uncounted] = [attempt, null];
+    const showsSound = made.word === this.data.drill.words[0] && made.clip.times.length > 0;
+    const kept = this.ownTargets.filter(([other], index) => index < 4 || other === this.aim);
+    if (made.verdict === "ok" && showsSound) this.ownTargets = [[attempt, made.clip.label], ...kept];
+  }
+
+  forget(made) {
+    this.devices.send({ type: "Forget", attempt: made.attempt });
+    this.ownTargets = this.ownTargets.filter(([attempt]) => attempt !== made.attempt);
+    if (this.aim === made.attempt) this.aimAt(null);
+    this.tries.remove(made);
+  }
+
+  aimAt(attempt) {
+    this.devices.send({ type: "Aim", attempt });
+    this.change({ aim: attempt });
+  }
+
+  fitTarget() {
+    this.change({ isFitting: true });
+    setTimeout(() => {
+      this.devices.send({ type: "Refit", seconds: FITTING });
+      this.change({ isFitting: false });
+    }, 1000 * FITTING);
+  }
+
+  change(values) {
+    Object.assign(this, values).show();
+  }
+
+  // A clip that is played must not be taken for a try.
+  tellListening() {
+    const on = !(this.isPaused || this.isFitting || this.tries.playback.playing);
+    if (!this.isReady || on === this.toldListening) return;
+    clearTimeout(this.resuming);
+    this.resuming = setTimeout(() => this.devices.send({ type: "Listen", on }), on ? ECHO : 0);
+    this.toldListening = on;
+  }
+
+  show() {
+    const { word, isReady, isPaused, isFitting, isUnheard, problem, aim, ownTargets } = this;
+    const { phrases, drill, letters, teacher, wording } = this.data;
+    const made = this.tries.chosen;
+    this.tellListening();
+    const [from, to] = letters[drill.words.indexOf(word)] ?? [0, 0];
+    const instruction = isFitting ? FITTING_HINT : isReady && !isPaused ? phrases.say : phrases.paused;
+    redraw(this.prompt, [word, from, instruction], () => [
+      element("p", { class: "live-word", lang: "en" }, word.slice(0, from), element("u", {}, word.slice(from, to)), word.slice(to)),
+      element("p", { class: "quiet" }, instruction),
+    ]);
+    redraw(this.verdict, [drill, made?.number, isUnheard, problem], () => {
+      if (problem) return problemNotice(wording.problem, problem);
+      if (isUnheard) return element("div", { class: "notice" }, phrases.unheard);
+      return made && element("div", { class: `notice ${made.verdict}` }, element("b", {}, made.headline), made.cue);
+    });
+    redraw(this.controls, [phrases, isReady, isPaused, made?.attempt], () => isReady && [
+      button(isPaused ? phrases.resume : phrases.pause, () => this.change({ isPaused: !isPaused })),
+      teacher && made?.attempt && button("Do not count this try", () => this.forget(made)),
+    ]);
+    redraw(this.aiming, [aim, ownTargets, isFitting], () => [
+      element("label", {}, "Target", dropdown("Target", [[null, "The model’s"], ...ownTargets], aim, (attempt) => this.aimAt(attempt))),
+      button("Fit the target", () => this.fitTarget(), { disabled: isFitting || null }),
+    ]);
+    this.node.dataset.state = isReady ? "listening" : "off";
+  }
+}
+
+export default (component) => mountLive(component, Practiser);

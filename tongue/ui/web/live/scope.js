@@ -1,0 +1,102 @@
+// The live picture with its contour, target and palate. It can be frozen, wound back, and traced with the palate.
+import { button, element, redraw } from "../dom.js";
+import { INK, SIDE, stroke } from "../screen.js";
+import { setText } from "./devices.js";
+
+const SCALE = 2;
+const KEPT_FRAMES = 180;
+const MOST_PALATE_POINTS = 30;
+const HINTS = {
+  searching: "Looking for the tongue. Hold the probe under the chin, with gel, and have the student talk.",
+  lost: "The tongue is lost. Add gel, and hold the probe upright under the chin.",
+  frozen: "The picture does not move. Is the scanner frozen?",
+  swallow: "Have the student swallow a sip of water, then press Freeze.",
+  trace: "Wind back to where the tongue presses on the roof of the mouth. Click three or more points along it.",
+};
+
+export class Scope {
+  // `search` asks the server to find the tongue afresh.
+  constructor(search) {
+    Object.assign(this, { search, frames: [], palate: [], frozenAt: null, draft: null });
+    this.picture = new OffscreenCanvas(SIDE, SIDE);
+    this.pixels = new ImageData(SIDE, SIDE);
+    this.canvas = element("canvas", { width: SCALE * SIDE, height: SCALE * SIDE, role: "img", "aria-label": "The tongue, live", onclick: (event) => this.mark(event) });
+    this.legend = element("span", { class: "target-key", hidden: "" }, "target");
+    this.hint = element("p", { class: "live-scope-hint", role: "status" });
+    this.controls = element("div", { class: "controls" });
+    this.node = element("div", { class: "live-scope", hidden: "" }, element("figure", {}, this.canvas, this.legend, this.hint), this.controls);
+    this.showControls();
+  }
+
+  reset() {
+    Object.assign(this, { frames: [], frozenAt: null, draft: null }).showControls();
+    this.node.hidden = true;
+  }
+
+  add(frame) {
+    if (this.frozenAt !== null) return;
+    if (this.frames.push(frame) > KEPT_FRAMES) this.frames.shift();
+    this.node.hidden = false;
+    this.draw();
+  }
+
+  get frame() {
+    return this.frames.at(this.frozenAt ?? -1);
+  }
+
+  draw() {
+    const { grey, origin, step, points, target, state, time } = this.frame;
+    const opaque = new Uint32Array(this.pixels.data.buffer);
+    for (let i = 0; i < grey.length; i++) opaque[i] = 0xff000000 | (0x010101 * grey[i]);
+    this.picture.getContext("2d", { alpha: false }).putImageData(this.pixels, 0, 0);
+    const pen = this.canvas.getContext("2d", { alpha: false });
+    pen.setTransform(SCALE, 0, 0, SCALE, 0, 0);
+    pen.drawImage(this.picture, 0, 0);
+    pen.translate(0.5, 0.5);
+    const inPicture = (line) => line?.map(([x, y]) => [(x - origin[0]) / step[0], (y - origin[1]) / step[1]]);
+    const palate = inPicture(this.draft ?? this.palate).sort((a, b) => a[0] - b[0]);
+    stroke(pen, palate, INK.palate, 1.5, [0.5, 4]);
+    pen.fillStyle = INK.palate;
+    for (const [x, y] of this.draft ? palate : []) pen.fillRect(x - 1.5, y - 1.5, 3, 3);
+    stroke(pen, inPicture(target), INK.reference, 2.2, [6, 5]);
+    stroke(pen, inPicture(points), INK.learner, 1.8);
+    this.legend.hidden = !target;
+    const task = this.draft && (this.frozenAt === null ? "swallow" : "trace");
+    setText(this.hint, HINTS[task ?? state] ?? "");
+    Object.assign(this.canvas.dataset, { state, time });
+  }
+
+  change(values) {
+    Object.assign(this, values).showControls();
+    this.draw();
+  }
+
+  mark({ offsetX, offsetY }) {
+    if (!this.draft || this.frozenAt === null || this.draft.length >= MOST_PALATE_POINTS) return;
+    const { origin, step } = this.frame;
+    const point = [offsetX, offsetY].map((offset, axis) => origin[axis] + step[axis] * ((offset * SIDE) / this.canvas.clientWidth - 0.5));
+    this.change({ draft: [...this.draft, point] });
+  }
+
+  keepPalate() {
+    const towardsTip = Math.sign(this.frame.step[0]);
+    this.change({ palate: this.draft.sort((a, b) => towardsTip * (a[0] - b[0])), draft: null, frozenAt: null });
+  }
+
+  showControls() {
+    const { draft, palate } = this;
+    const isFrozen = this.frozenAt !== null;
+    const last = this.frames.length - 1;
+    const wind = (event) => Object.assign(this, { frozenAt: Number(event.target.value) }).draw();
+    redraw(this.controls, [isFrozen, draft?.length, palate.length], () => [
+      button(isFrozen ? "Go live" : "Freeze", () => this.change({ frozenAt: isFrozen ? null : this.frames.length - 1 })),
+      isFrozen && element("input", { type: "range", min: 0, max: last, value: this.frozenAt, "aria-label": "Wind back", oninput: wind }),
+      !draft && button(palate.length ? "Trace the palate again" : "Trace the palate", () => this.change({ draft: [] })),
+      !draft && palate.length > 0 && button("Remove the palate", () => this.change({ palate: [] })),
+      !draft && !isFrozen && button("Find the tongue again", this.search),
+      draft && button("Keep the palate", () => this.keepPalate(), { disabled: draft.length < 3 || null }),
+      draft?.length > 0 && button("Undo a point", () => this.change({ draft: draft.slice(0, -1) })),
+      draft && button("Cancel", () => this.change({ draft: null })),
+    ]);
+  }
+}
