@@ -7,6 +7,7 @@ if __name__ == "__main__":  # Streamlit runs this file for each click
 
     st.navigation([st.Page(path, title=page.title) for path, page in PAGES.items()], position="hidden").run()
 else:  # and `streamlit run` imports it once, for the server
+    from tongue.ui.live.route import ROUTES
     from tongue.ui.server import MIDDLEWARE, started
 
-    app = st.App(__file__, lifespan=started, middleware=MIDDLEWARE)
+    app = st.App(__file__, lifespan=started, routes=ROUTES, middleware=MIDDLEWARE)

@@ -13,22 +13,28 @@ from tongue.core.signals import Progress, silently
 from tongue.io.files import open_recording
 from tongue.live.journal import Journal, unstored
 from tongue.live.take import Take
-from tongue.school import analysis, intake
+from tongue.school import analysis, intake, scanners
 from tongue.school.jobs import queue
 from tongue.school.lessons import current_lesson
-from tongue.store import media, preferences
+from tongue.store import media
 from tongue.store.database import Store
 from tongue.store.recordings import recording, recordings
 from tongue.store.takes import Analysis
+from tongue.tracking.scan import LEAST_PRESENCE
+from tongue.tracking.scanners import signature
+from tongue.tracking.view import find_view
 
 _SHORTEST = 0.5
 """Seconds."""
 
 
 def setup_for(store: Store, tip: Side | None, glimpses: Sequence[np.ndarray]) -> Setup:
-    """What is remembered of this scanner; but the tip is where the teacher says, if they do."""
-    remembered = preferences.remembered_setup(store, preferences.signature(glimpses))
-    return replace(remembered, tip=tip or remembered.tip)
+    """What is remembered of this scanner, if it fits these pictures. The tip is where the teacher says, if they do."""
+    remembered = scanners.remembered(store, signature(glimpses))
+    setup = replace(remembered, tip=tip or remembered.tip)
+    if remembered == Setup() or find_view(glimpses, setup=setup).presence >= LEAST_PRESENCE:
+        return setup
+    return Setup(tip=tip)
 
 
 def keep(
@@ -87,7 +93,7 @@ def _analyse(
         if scanned:
             folder.mkdir()
             (journal.folder / media.FILM).rename(folder / media.FILM)
-            analysed = analysis.analyse_scanned(opened, scanned, folder, options, progress, (), encoder, palate)
+            analysed = analysis.analyse_scanned(opened, scanned, folder, options, progress, palate=palate, encoder=encoder)
         else:
             if opened.pictures:
                 options = replace(options, setup=setup_for(store, options.setup.tip, opened.pictures.glimpse()))

@@ -17,6 +17,7 @@ from tongue.core.errors import TongueError, explain
 from tongue.core.options import Accent
 from tongue.feedback.translation import _
 from tongue.io.audio import AUDIO_RATE
+from tongue.io.recording import spread
 from tongue.live.devices import Packet, frames_in
 from tongue.live.drills import Drill, Prompt, check_released, lessons_of
 from tongue.live.judging import judge_try
@@ -154,11 +155,14 @@ class Practice:
             return None
         first = max((moment for moment in keyframes if moment <= utterance.time), default=keyframes[0])
         needed = takewhile(lambda p: p.time < utterance.time + made.duration, dropwhile(lambda p: p.time < first, packets))
-        tracing = Tracing(view, overlay, utterance.time, film := io.BytesIO())
-        for moment, picture in frames_in(needed, utterance.time):
+        if len(frames := list(frames_in(needed, utterance.time))) < 2:
+            return None
+        glimpses = [frames[index].picture for index in spread(len(frames))]
+        tracing = Tracing(view, overlay, utterance.time, film := io.BytesIO(), glimpses)
+        for moment, picture in frames:
             tracing.add(moment - utterance.time, view.clean(picture))
         contours, usual = tracing.contours(), self.targets.usual()
-        if usual is None or len(contours.times) < 2:
+        if usual is None:
             return None
         pictures = tuple(film.getvalue()[start:end] for start, end in pairwise([0, *tracing.film_ends]))
         row = best_row(contours, made.word.phones[made.phone], self.targets.of_model(prompt))

@@ -20,7 +20,7 @@ from tongue.speech import wav2vec2
 from tongue.speech.acoustics import new_encoder
 from tongue.store import media
 from tongue.tracking.scan import LEAST_PRESENCE, Scan
-from tongue.tracking.view import View, find_view
+from tongue.tracking.view import find_view
 from tongue.trajectories.mutis import DIMENSIONS, mutis_of
 
 _GLIMPSE_EVERY = 0.2
@@ -108,31 +108,32 @@ class Take:
     def _trace(self) -> None:
         with self._changed:
             self._changed.wait_for(lambda: (self._packets and len(self._spoken) == GLIMPSES) or self._stopped.is_set())
-        if self._stopped.is_set() or (view := self._find_view()) is None:
+        if self._overlay is None or self._stopped.is_set() or not (glimpses := self._glimpses()):
             return
-        assert self._overlay is not None
-        self._overlay.use(view, pinned=not self._stopped.is_set())
-        folder = self.journal.folder
+        setup, label, folder = self._overlay.setup_for(glimpses), self.journal.label, self.journal.folder
+        view = find_view(glimpses, setup=setup)
+        if view.presence < LEAST_PRESENCE:
+            return
+        self.journal.relabel(replace(label, options=replace(label.options, setup=setup)))
+        with self._changed:
+            if not self._stopped.is_set():
+                self._overlay.use(view, pinned=True)
         with (folder / media.FILM).open("wb") as film, (folder / _MUTIS).open("wb") as mutis:
-            tracing = Tracing(view, self._overlay, self.origin, film)
+            tracing = Tracing(view, self._overlay, self.origin, film, glimpses)
             for time, picture in frames_in(self._arriving()):
                 picture = view.clean(picture)
                 tracing.add(time, picture)
                 mutis.write(mutis_of(picture, view).tobytes())
         self._tracing = tracing if self._is_wanted else None
 
-    def _find_view(self) -> View | None:
-        assert self._overlay is not None
+    def _glimpses(self) -> list[np.ndarray]:
         glimpses: list[np.ndarray] = []
         for time, picture in frames_in(self._arriving(), self._spoken[0]):
             if time >= self._spoken[len(glimpses)]:
                 glimpses.append(picture)
             if len(glimpses) == GLIMPSES:
-                setup, label = self._overlay.setup_for(glimpses), self.journal.label
-                self.journal.relabel(replace(label, options=replace(label.options, setup=setup)))
-                view = find_view(glimpses, setup=setup)
-                return view if view.presence >= LEAST_PRESENCE else None
-        return None
+                break
+        return glimpses
 
     def _arriving(self) -> Iterator[Packet]:
         """The journal's packets from the first, waiting for each."""

@@ -23,6 +23,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from tongue.core.errors import TongueError, explain
 from tongue.core.paths import SHIPPED, home
 from tongue.ui import SIGN_IN_VARIABLE
+from tongue.ui.live.route import ROUTES
 
 
 def serve(port: int | None, *, share: bool, sign_in: bool, tls: tuple[Path, Path] | None, browse: bool) -> None:
@@ -35,7 +36,8 @@ def serve(port: int | None, *, share: bool, sign_in: bool, tls: tuple[Path, Path
     if share or sign_in or os.environ.get(SIGN_IN_VARIABLE):
         os.environ[SIGN_IN_VARIABLE] = "1"
         config["server.allowedHosts"] = ["*"]
-    st.App(SHIPPED / "app.py", lifespan=partial(started, browse=browse), middleware=MIDDLEWARE).run(config=config)
+    lifespan = partial(started, browse=browse)
+    st.App(SHIPPED / "app.py", lifespan=lifespan, routes=ROUTES, middleware=MIDDLEWARE).run(config=config)
 
 
 def _own_hosts_only(app: ASGIApp) -> ASGIApp:
@@ -84,12 +86,14 @@ def _keep_temporary_files_in_the_store() -> None:
 
 
 def _get_ready() -> None:
-    """While the browser loads, import what the pages need and resume unfinished jobs."""
+    """While the browser loads, import what the pages need, resume unfinished jobs, and store interrupted takes."""
+    from tongue.live.keeping import keep_abandoned
     from tongue.school.jobs import queue
     from tongue.store.opening import open_store
 
     try:
-        queue(open_store())
+        queue(store := open_store())
+        threading.Thread(target=keep_abandoned, args=[store], daemon=True).start()
     except (TongueError, OSError) as error:
         print(explain(error), flush=True)
     gc.freeze()  # or each full collection would walk the libraries' objects, and hold up a click

@@ -24,9 +24,11 @@ class Page(NamedTuple):
 
 PAGES = {
     "pages/home.py": Page("Class", "groups"),
+    "pages/record.py": Page("Record", "mic"),
     "pages/upload.py": Page("Upload", "upload"),
     "pages/review.py": Page("Review", "rate_review"),
     "pages/student.py": Page("Student", "school", ("teacher", "student")),
+    "pages/practise.py": Page("Practise", "graphic_eq", ("teacher", "student")),
     "pages/research.py": Page("Research", "science", ("teacher", "researcher")),
     "pages/references.py": Page("References and texts", "library_books"),
     "pages/guide.py": Page("Guide", "help"),
@@ -66,7 +68,7 @@ def page(name: str) -> Iterator[tuple[Store, access.Viewer]]:
 def _menu(store: Store, viewer: access.Viewer, paths: list[str], current: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="menu"):
         st.html('<span class="brand">Tongue</span>', width="content")
-        for path in paths if len(paths) > 1 else ():
+        for path in paths if viewer.role == "teacher" else ():  # a student's two pages link to each other
             link(path, f"**{PAGES[path].title}**" if path == current else None)
         if access.needs_sign_in():
             if st.button(_("Sign out"), type="tertiary", icon=":material/logout:"):
