@@ -54,9 +54,9 @@ def served(
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*more: str) -> Iterator[Browser]:
     with sync_playwright() as driver:
-        flags = ["--no-first-run", *(f"--disable-{name}" for name in _QUIET.split())]
+        flags = ["--no-first-run", *more, *(f"--disable-{name}" for name in _QUIET.split())]
         with driver.chromium.launch(executable_path=CHROMIUM, args=flags) as browser:
             yield browser
 
@@ -78,8 +78,9 @@ def new_page(browser: Browser, width: int = 1366) -> Page:
             _waiting[page] = "" if ended else "script_finished"
 
     def follow(connection: WebSocket) -> None:
-        connection.on("framesent", sent)
-        connection.on("framereceived", received)
+        if "_stcore" in connection.url:
+            connection.on("framesent", sent)
+            connection.on("framereceived", received)
 
     page.on("websocket", follow)
     return page

@@ -36,8 +36,8 @@ class Shown:
     """One frame of the overlay."""
 
     time: float
-    picture: np.ndarray
-    """(256, 256): around the tongue, or the whole screen until a tongue has been found."""
+    jpeg: bytes
+    """As in the frame cache: around the tongue, or the whole screen until a tongue has been found."""
     window: Window
     points: np.ndarray | None
     """(11, 2) in pixels of the screen; None while no tongue is seen."""
@@ -148,7 +148,7 @@ class Overlay:
         if view is None:
             height, width = frame.picture.shape
             whole = Window(width / 2, height / 2, max(height, width), side=frame_cache.SIDE)
-            return Shown(frame.time, whole.cut(frame.picture), whole, None, "searching")
+            return Shown(frame.time, frame_cache.encode(frame.picture, whole), whole, None, "searching")
         picture, tracker = view.clean(frame.picture), KeypointTracker(view)
         seen = Keypoints(*tracker.observe([picture]))
         with self._changed:
@@ -159,7 +159,8 @@ class Overlay:
         if seen.presence[0] >= LEAST_PRESENCE:
             self._last_present = frame.time
         window = frame_cache.window_for(view)
-        shown = Shown(frame.time, window.cut(picture), window, seen.points[0, : len(TONGUE_POINTS)], "tracking")
+        points = seen.points[0, : len(TONGUE_POINTS)]
+        shown = Shown(frame.time, frame_cache.encode(picture, window), window, points, "tracking")
         if frame.time - self._last_present > _LOST_AFTER:
             return replace(shown, points=None, state="lost")
         return replace(shown, state="frozen") if frame.time - self._last_moved > _FROZEN_AFTER else shown

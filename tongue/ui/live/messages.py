@@ -1,7 +1,7 @@
 """What passes over the live route. `web/live/worker.js` is the other end.
 
 The browser sends orders as JSON, `Hello` first, and media as `MEDIA` followed by a VP8 frame or 16-bit samples. The
-server sends news as JSON, and each frame of the overlay as JSON, a zero byte and the picture's grey bytes.
+server sends news as JSON, and each frame of the overlay as JSON, a zero byte and a JPEG.
 """
 
 import asyncio
@@ -102,7 +102,7 @@ class Outbox:
         """Points are in pixels of the screen, where the picture's pixel (x, y) is at `origin + step * (x, y)`."""
         place = {"origin": shown.window.to_picture(np.zeros(2)), "step": shown.window.step}
         about = {"time": shown.time, "state": shown.state, "points": shown.points, "target": target, **place}
-        self._frame.append(packed(about) + b"\0" + shown.picture.tobytes())
+        self._frame.append(packed(about) + b"\0" + shown.jpeg)
         self._signal()
 
     def end(self, reason: str) -> None:

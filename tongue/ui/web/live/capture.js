@@ -31,15 +31,15 @@ export class Capture {
     this.tracks.push((this.video = await openTrack("video", SCREEN, camera)));
   }
 
-  // `receive` is given all that the worker reports.
+  // `receive` is given all that the worker reports. For a frame, it resolves once that is drawn.
   async connect({ path, worker, worklet }, hello, receive) {
     const read = (track) => new MediaStreamTrackProcessor({ track, maxBufferSize: BUFFERED }).readable;
     const sources = this.context ? { port: await this.tap(worklet) } : { blocks: read(this.audio) };
     if (this.video) sources.frames = read(this.video);
     for (const track of this.tracks) track.onended = () => receive({ type: "ended", cause: "unplugged" });
     this.worker = new Worker(scriptAddress(worker));
-    this.worker.onmessage = ({ data }) => {
-      receive(data);
+    this.worker.onmessage = async ({ data }) => {
+      await receive(data);
       if (data.type === "frame") this.worker.postMessage({ command: "drawn" });
     };
     const address = `${location.origin.replace("http", "ws")}${path}`;

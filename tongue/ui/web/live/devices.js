@@ -94,7 +94,7 @@ export class Devices {
     if (news.type === "ended") return this.turnOff(news.reason ?? this.wording[news.cause]);
     if (news.type === "level") return setText(this.hint, this.wording[this.meter.show(news.peak)] ?? "");
     if (news.type === "ready") Object.assign(this, { state: "on" }).show();
-    this.receive(news);
+    return this.receive(news);
   }
 
   send(order) {

@@ -18,8 +18,6 @@ export class Scope {
   // `search` asks the server to find the tongue afresh.
   constructor(search) {
     Object.assign(this, { search, frames: [], palate: [], frozenAt: null, draft: null });
-    this.picture = new OffscreenCanvas(SIDE, SIDE);
-    this.pixels = new ImageData(SIDE, SIDE);
     this.canvas = element("canvas", { width: SCALE * SIDE, height: SCALE * SIDE, role: "img", "aria-label": "The tongue, live", onclick: (event) => this.mark(event) });
     this.legend = element("span", { class: "target-key", hidden: "" }, "target");
     this.hint = element("p", { class: "live-scope-hint", role: "status" });
@@ -37,21 +35,26 @@ export class Scope {
     if (this.frozenAt !== null) return;
     if (this.frames.push(frame) > KEPT_FRAMES) this.frames.shift();
     this.node.hidden = false;
-    this.draw();
+    return this.draw();
   }
 
   get frame() {
     return this.frames.at(this.frozenAt ?? -1);
   }
 
-  draw() {
-    const { grey, origin, step, points, target, state, time } = this.frame;
-    const opaque = new Uint32Array(this.pixels.data.buffer);
-    for (let i = 0; i < grey.length; i++) opaque[i] = 0xff000000 | (0x010101 * grey[i]);
-    this.picture.getContext("2d", { alpha: false }).putImageData(this.pixels, 0, 0);
+  async draw() {
+    const { frame } = this;
+    const decoder = new ImageDecoder({ data: frame.jpeg, type: "image/jpeg" });
+    const { image } = await decoder.decode();
+    if (frame === this.frame) this.paint(image, frame);
+    image.close();
+    decoder.close();
+  }
+
+  paint(image, { origin, step, points, target, state, time }) {
     const pen = this.canvas.getContext("2d", { alpha: false });
     pen.setTransform(SCALE, 0, 0, SCALE, 0, 0);
-    pen.drawImage(this.picture, 0, 0);
+    pen.drawImage(image, 0, 0);
     pen.translate(0.5, 0.5);
     const inPicture = (line) => line?.map(([x, y]) => [(x - origin[0]) / step[0], (y - origin[1]) / step[1]]);
     const palate = inPicture(this.draft ?? this.palate).sort((a, b) => a[0] - b[0]);

@@ -110,7 +110,7 @@ function offerFrame() {
   const bytes = new Uint8Array(waitingFrame);
   const split = bytes.indexOf(0);
   const about = JSON.parse(new TextDecoder().decode(bytes.subarray(0, split)));
-  postMessage({ type: "frame", ...about, grey: bytes.subarray(split + 1) }, [waitingFrame]);
+  postMessage({ type: "frame", ...about, jpeg: bytes.subarray(split + 1) }, [waitingFrame]);
   [pageIsDrawing, waitingFrame] = [true, null];
 }
 
