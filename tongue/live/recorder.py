@@ -13,7 +13,7 @@ from tongue.live.journal import Journal, Label
 from tongue.live.keeping import keep
 from tongue.live.overlay import Overlay
 from tongue.live.take import Take
-from tongue.pipeline import check_text
+from tongue.speech.word_times import check_text
 from tongue.school.intake import Added
 from tongue.store.database import Store
 from tongue.store.recordings import recording

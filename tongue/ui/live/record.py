@@ -5,7 +5,7 @@ import unicodedata
 
 import streamlit as st
 
-from tongue.core.options import Options
+from tongue.core.options import NO_TEXT, Options
 from tongue.live.journal import Journal, unstored
 from tongue.live.keeping import keep
 from tongue.speech.passage import parse
@@ -59,7 +59,7 @@ def _choices(store: Store) -> tuple[str | None, Options, Stored | None]:
     open_to_takes = {
         stored.id: stored
         for stored in recordings(store).values()
-        if stored.has_text and stored.used_options().text and not (stored.released or stored.speaker.simulated)
+        if stored.used_options().text not in (None, NO_TEXT) and not (stored.released or stored.speaker.simulated)
     }
     asked = next((one for one in open_to_takes.values() if str(one.id) == st.query_params.get("recording")), None)
     if asked and (st.session_state.get("record-shown") != asked.id or "record-name" not in st.session_state):

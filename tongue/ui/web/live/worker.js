@@ -5,6 +5,7 @@ const KEYFRAME_EVERY = 1; // seconds
 const LONGEST_SIDE = 960;
 const BITS_PER_PIXEL = 0.5;
 const BLOCK = 0.04; // seconds of audio in a message
+const CLOCK_MEMORY = 5; // seconds
 const MOST_QUEUED = 300; // frames
 const MOST_UNSENT = 200e6; // bytes
 
@@ -18,10 +19,16 @@ let waitingFrame = null;
 
 const now = () => (performance.timeOrigin + performance.now()) / 1000;
 
-// A device has its own clock. Whatever came with the least delay tells best how that clock stands to ours.
+// A device has its own clock, which may drift, stall or start again. Whatever has lately come with the least delay
+// tells best how that clock stands to ours.
 function deviceClock() {
-  let offset = Infinity;
-  return (seconds) => seconds + (offset = Math.min(offset, now() - seconds));
+  let [earlier, lately, since, last] = [Infinity, Infinity, -Infinity, Infinity];
+  return (seconds) => {
+    if (seconds < last - 0.1) [earlier, lately, since] = [Infinity, Infinity, seconds];
+    if (seconds > since + CLOCK_MEMORY) [earlier, lately, since] = [lately, Infinity, seconds];
+    [lately, last] = [Math.min(lately, now() - seconds), seconds];
+    return seconds + Math.min(earlier, lately);
+  };
 }
 
 function sendMedia(time, rate, length, fill) {
