@@ -17,5 +17,9 @@ with page("practise") as (store, viewer), st.container(horizontal_alignment="cen
         st.stop()
     if viewer.student:
         link("pages/student.py", _("Back to your lesson"))
-    number = viewer.student or chosen("Who is practising", {n: s.label() for n, s in students.items()}, "student")
-    practise(store, students[number], teacher=viewer.role == "teacher")
+        practise(store, students[viewer.student], st.columns(2), teacher=False)
+    else:
+        who, *others = st.columns(3)
+        with who:
+            number = chosen("Who is practising", {n: s.label() for n, s in students.items()}, "student")
+        practise(store, students[number], others, teacher=True)

@@ -17,7 +17,6 @@ from tongue.core.errors import TongueError, explain
 from tongue.core.options import Accent
 from tongue.feedback.translation import _
 from tongue.io.audio import AUDIO_RATE
-from tongue.io.recording import spread
 from tongue.live.devices import Packet, frames_in
 from tongue.live.drills import Drill, Prompt, check_released, lessons_of
 from tongue.live.judging import judge_try
@@ -70,7 +69,7 @@ class Practice:
 
     @property
     def prompt(self) -> Prompt | None:
-        """The word that is to be said next."""
+        """The word that is to be said next. A pair goes on to its other word after a good try."""
         drill = self.drill
         return drill.prompts[self._turn % len(drill.prompts)] if drill else None
 
@@ -138,6 +137,7 @@ class Practice:
             made = judge_try(utterance, prompt, self._accent)
             if made:
                 made = replace(made, filmed=self._film(utterance, packets, prompt, made))
+            if made and made.verdict == "ok":
                 self._turn += 1
             self._listeners.judged(prompt, made)
             if made:
@@ -155,14 +155,11 @@ class Practice:
             return None
         first = max((moment for moment in keyframes if moment <= utterance.time), default=keyframes[0])
         needed = takewhile(lambda p: p.time < utterance.time + made.duration, dropwhile(lambda p: p.time < first, packets))
-        if len(frames := list(frames_in(needed, utterance.time))) < 2:
-            return None
-        glimpses = [frames[index].picture for index in spread(len(frames))]
-        tracing = Tracing(view, overlay, utterance.time, film := io.BytesIO(), glimpses)
-        for moment, picture in frames:
+        tracing = Tracing(view, overlay, utterance.time, film := io.BytesIO())
+        for moment, picture in frames_in(needed, utterance.time):
             tracing.add(moment - utterance.time, view.clean(picture))
         contours, usual = tracing.contours(), self.targets.usual()
-        if usual is None:
+        if usual is None or len(contours.times) < 2:
             return None
         pictures = tuple(film.getvalue()[start:end] for start, end in pairwise([0, *tracing.film_ends]))
         row = best_row(contours, made.word.phones[made.phone], self.targets.of_model(prompt))

@@ -119,7 +119,7 @@ class Take:
             if not self._stopped.is_set():
                 self._overlay.use(view, pinned=True)
         with (folder / media.FILM).open("wb") as film, (folder / _MUTIS).open("wb") as mutis:
-            tracing = Tracing(view, self._overlay, self.origin, film, glimpses)
+            tracing = Tracing(view, self._overlay, self.origin, film)
             for time, picture in frames_in(self._arriving()):
                 picture = view.clean(picture)
                 tracing.add(time, picture)

@@ -1,7 +1,6 @@
 """Trace every frame of a take or a try, as `tracking.scan` does a file's, using what the overlay has tracked already."""
 
 from array import array
-from collections.abc import Sequence
 from typing import BinaryIO
 
 import numpy as np
@@ -18,15 +17,11 @@ _PACKED_EVERY = 100
 
 
 class Tracing:
-    """Writes the frame cache to `film`, without any writing that `glimpses` show.
+    """Writes the frame cache to `film`. `origin` is the overlay's time at this tracing's zero."""
 
-    `origin` is the overlay's time at this tracing's zero.
-    """
-
-    def __init__(self, view: View, overlay: Overlay, origin: float, film: BinaryIO, glimpses: Sequence[np.ndarray]) -> None:
+    def __init__(self, view: View, overlay: Overlay, origin: float, film: BinaryIO) -> None:
         self.view, self.tracker = view, KeypointTracker(view)
         self._overlay, self._origin, self._film = overlay, origin, film
-        self._lettering = frame_cache.lettering_in(glimpses, view)
         self._times, self._film_ends = array("d"), array("q")
         self._seen: list[Keypoints] = []
 
@@ -34,7 +29,7 @@ class Tracing:
         """`picture` has been cleaned by the view."""
         known = self._overlay.seen_at(self._origin + time, self.view)
         self._seen.append(known or Keypoints(*self.tracker.observe([picture])))
-        self._film.write(frame_cache.encode(picture, frame_cache.window_for(self.view), self._lettering))
+        self._film.write(frame_cache.encode(picture, frame_cache.window_for(self.view)))
         self._times.append(time)
         self._film_ends.append(self._film.tell())
         if len(self._times) % _PACKED_EVERY == 0:

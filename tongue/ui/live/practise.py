@@ -1,8 +1,10 @@
 """The Practise page: choose a sound and a word, say it again and again, and read how the sound is made."""
 
+from collections.abc import Sequence
 from itertools import islice
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from tongue.feedback.cues import CREDIT, Cue, cue_book, cue_for, topic_name
 from tongue.feedback.drills import built_in_texts, drills_for
@@ -24,8 +26,11 @@ from tongue.ui.shared.parts import component, notice, packed, text
 _MOST_WORDS, _MOST_PAIRS, _MOST_OWN_TARGETS = 8, 4, 3
 
 
-def practise(store: Store, student: Speaker, *, teacher: bool) -> None:
-    """A student is offered the sounds of their released lessons; a teacher those first, and then every other."""
+def practise(store: Store, student: Speaker, columns: Sequence[DeltaGenerator], *, teacher: bool) -> None:
+    """A student is offered the sounds of their released lessons; a teacher those first, and then every other.
+
+    The choices of a sound and a word go in the two `columns`.
+    """
     lessons = sounds_to_practise(store, student.id, released_only=not teacher)
     sounds = [sound for sound in lessons if sound in cue_book().sounds]
     if teacher:
@@ -33,7 +38,7 @@ def practise(store: Store, student: Speaker, *, teacher: bool) -> None:
     if not sounds:
         notice("info", _("There is no sound to practise yet. Sounds appear here when your teacher releases a lesson."))
         return
-    left, right = st.columns(2)
+    left, right = columns
     names = {sound: topic_name(sound) for sound in sounds}
     sound = left.selectbox(_("Sound"), sounds, _asked("sound", sounds), names.__getitem__, f"sound-{student.id}")
     lesson = load_lesson(store, lessons[sound].comparison_id or 0) if sound in lessons else None
