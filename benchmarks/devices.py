@@ -47,7 +47,10 @@ class Devices:
 
     @contextmanager
     def browser(self, *flags: str) -> Iterator[Browser]:
-        files = f"--use-file-for-fake-video-capture={self.camera}", f"--use-file-for-fake-audio-capture={self.microphone}"
+        files = (
+            f"--use-file-for-fake-video-capture={self.camera}",
+            f"--use-file-for-fake-audio-capture={self.microphone}",
+        )
         with chromium("--use-fake-device-for-media-stream", *files, *flags) as browser:
             yield browser
 
@@ -81,7 +84,9 @@ def wait_for_tongue(page: Page) -> None:
 
 
 def wait_until_recorded(page: Page, seconds: float) -> None:
-    page.wait_for_function("ms => performance.now() - document.querySelector('.live').live.began > ms", arg=1000 * seconds)
+    page.wait_for_function(
+        "ms => performance.now() - document.querySelector('.live').live.began > ms", arg=1000 * seconds
+    )
 
 
 def stop(page: Page) -> None:

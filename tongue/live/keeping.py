@@ -38,7 +38,12 @@ def setup_for(store: Store, tip: Side | None, glimpses: Sequence[np.ndarray]) ->
 
 
 def keep(
-    store: Store, journal: Journal, take: Take | None = None, *, audio_alone: bool = False, progress: Progress = silently
+    store: Store,
+    journal: Journal,
+    take: Take | None = None,
+    *,
+    audio_alone: bool = False,
+    progress: Progress = silently,
 ) -> intake.Added:
     """Store a take, compare its lesson, and delete the journal. `take` has done most of the work, if it is given."""
     try:
@@ -85,7 +90,7 @@ def _analyse(
     source, folder = scratch / "source" / "recording.mkv", scratch / "take"
     source.parent.mkdir()
     journal.write_recording(source, with_frames=with_frames)
-    scanned, encoder = (take.scanned(), take.encoder) if take else (None, None)
+    scanned = take.scanned() if take else None
     label = journal.label
     options, palate = label.options, np.array(label.palate) if label.palate and with_frames else None
     try:
@@ -93,11 +98,11 @@ def _analyse(
         if scanned:
             folder.mkdir()
             (journal.folder / media.FILM).rename(folder / media.FILM)
-            analysed = analysis.analyse_scanned(opened, scanned, folder, options, progress, palate=palate, encoder=encoder)
+            analysed = analysis.analyse_scanned(opened, scanned, folder, options, progress, palate=palate)
         else:
             if opened.pictures:
                 options = replace(options, setup=setup_for(store, options.setup.tip, opened.pictures.glimpse()))
-            analysed = analysis.analyse(opened, options, scratch, progress, encoder=encoder, palate=palate)
+            analysed = analysis.analyse(opened, options, scratch, progress, palate=palate)
     except BadFile as error:
         raise BadFile("The take", error.cause) from error
     return replace(analysed, source=source if with_frames else None)

@@ -154,7 +154,9 @@ class Practice:
         if overlay is None or view is None or self.targets is None or not keyframes:
             return None
         first = max((moment for moment in keyframes if moment <= utterance.time), default=keyframes[0])
-        needed = takewhile(lambda p: p.time < utterance.time + made.duration, dropwhile(lambda p: p.time < first, packets))
+        needed = takewhile(
+            lambda p: p.time < utterance.time + made.duration, dropwhile(lambda p: p.time < first, packets)
+        )
         tracing = Tracing(view, overlay, utterance.time, film := io.BytesIO())
         for moment, picture in frames_in(needed, utterance.time):
             tracing.add(moment - utterance.time, view.clean(picture))

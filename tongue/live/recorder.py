@@ -13,8 +13,8 @@ from tongue.live.journal import Journal, Label
 from tongue.live.keeping import keep
 from tongue.live.overlay import Overlay
 from tongue.live.take import Take
-from tongue.speech.word_times import check_text
 from tongue.school.intake import Added
+from tongue.speech.word_times import check_text
 from tongue.store.database import Store
 from tongue.store.recordings import recording
 from tongue.store.speakers import add_speaker

@@ -1,4 +1,4 @@
-"""Trace every frame of a take or a try, as `tracking.scan` does a file's, using what the overlay has tracked already."""
+"""Trace every frame of a take or a try, as `tracking.scan` does a file's, using what the overlay has tracked."""
 
 from array import array
 from typing import BinaryIO
