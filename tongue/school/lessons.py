@@ -13,6 +13,7 @@ from tongue.core.reading import Reading, per_reading
 from tongue.core.signals import Contours, Word
 from tongue.feedback.references import stand_ins
 from tongue.pipeline import compare, recompare
+from tongue.school.rescoring import rescored
 from tongue.store import comparisons, corrections, recordings, sets
 from tongue.store.database import Store
 from tongue.store.lesson import Lesson
@@ -94,11 +95,12 @@ def draft_lesson(store: Store, learner: Stored, references: Sequence[Stored], me
         return comparisons.load_lesson(store, current[method])
     mine, *theirs = readings_of(store, learner, references)
     if current:
-        result = recompare(comparisons.load_lesson(store, min(current.values())).comparison, mine, theirs, method)
+        earlier = comparisons.load_lesson(store, min(current.values()))
+        result = recompare(earlier.comparison, replace(mine, words=tuple(earlier.words)), theirs, method)
     else:
         natives = [recordings.load_reading(store, r) for r in sets.natives_of_any_text(store, learner, references)]
         anatomy = anatomy_for(store, learner.speaker.id, longer_than=_MUCH_LONGER * learner.duration)
-        result = compare(mine, theirs, method=method, natives=natives, anatomy=anatomy)
+        result = compare(rescored(store, learner, mine), theirs, method=method, natives=natives, anatomy=anatomy)
     reviewed = reviews(store, learner.id, learner.pieces, [judgement.word for judgement in result.words])
     return Lesson(None, learner, list(references), result, reviewed, outdated=False)
 
