@@ -16,7 +16,8 @@ from tongue.feedback.results import Comparison
 from tongue.feedback.verdicts import judge
 from tongue.io.files import open_recording
 from tongue.io.recording import Recording
-from tongue.speech.word_times import check_text, find_words
+from tongue.speech.wav2vec2 import Encoder
+from tongue.speech.word_times import NO_MODEL, NOISY, check_text, scored_words
 from tongue.tracking.scan import Scan, scan
 from tongue.trajectories.carrying import with_word_times
 from tongue.trajectories.curves import curves_of, word_distances
@@ -64,12 +65,18 @@ def tracked(recording: Recording, scanned: Scan, options: Options) -> Reading:
 
 
 def with_words(
-    reading: Reading, recording: Recording, options: Options, progress: Progress = silently, known: Sequence[Word] = ()
+    reading: Reading,
+    recording: Recording,
+    options: Options,
+    progress: Progress = silently,
+    known: Sequence[Word] = (),
+    encoder: Encoder | None = None,
 ) -> Reading:
     """Find and score the words afresh, and put the pictures in step with them. Nothing is tracked again."""
-    words, timing = find_words(recording, options, progress, known)
-    reading = replace(reading, words=words, timing=timing, assumed_text=options.text is None and timing == "none")
-    return in_step(reading, options.offset)
+    words, timing, remarks = scored_words(recording, options, progress, known, encoder)
+    notes = (*(note for note in reading.notes if note not in (NOISY, NO_MODEL)), *remarks)
+    assumed = options.text is None and timing == "none"
+    return in_step(replace(reading, words=words, timing=timing, notes=notes, assumed_text=assumed), options.offset)
 
 
 def in_step(reading: Reading, offset: float | None) -> Reading:

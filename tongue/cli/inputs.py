@@ -2,6 +2,7 @@
 
 import filecmp
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
 
 from tongue.core.errors import BadFile
@@ -31,6 +32,8 @@ def read_together(
     teller = next((recording for recording in (*recordings[1:], recordings[0]) if recording.words), None)
     readings = []
     for index, (recording, own) in enumerate(zip(recordings, options, strict=True)):
+        if index and recording.words and own.text is None:  # a reference's audio is needed only for its word times
+            recording = replace(recording, sound=None)
         step = part_of(progress, index / len(recordings), (index + 1) / len(recordings))
         try:
             readings.append(read_recording(recording, own, step, teller.words if teller else (), with_mutis=with_mutis))

@@ -1,16 +1,25 @@
-"""Which text a recording is of, and where its words' times come from."""
+"""A recording's words: which text it is of, where the times come from, and the audio's evidence on them."""
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 from tongue.core.errors import TongueError
+from tongue.core.notes import Note
 from tongue.core.options import NO_TEXT, Options
 from tongue.core.reading import Timing
 from tongue.core.signals import Progress, Word, silently
 from tongue.io.recording import Recording
 from tongue.speech import passage, wav2vec2
+from tongue.speech.acoustics import new_encoder
 from tongue.speech.align import NoSpeech, WrongText, align
+from tongue.speech.download import NotDownloaded
+from tongue.speech.levels import is_steady, too_noisy
 from tongue.speech.phones import with_phones
+from tongue.speech.scoring import score
+from tongue.speech.wav2vec2 import Encoder
+
+NOISY, NO_MODEL = Note("noisy_audio"), Note("no_speech_model")
 
 
 def check_text(text: str | None) -> None:
@@ -20,11 +29,16 @@ def check_text(text: str | None) -> None:
 
 
 def find_words(
-    recording: Recording, options: Options = Options(), progress: Progress = silently, known: Sequence[Word] = ()
+    recording: Recording,
+    options: Options = Options(),
+    progress: Progress = silently,
+    known: Sequence[Word] = (),
+    encoder: Encoder | None = None,
 ) -> tuple[tuple[Word, ...], Timing]:
     """The words of the text at their times: a TextGrid's if there is one, else found in the audio, else none.
 
-    With no text and no TextGrid, the text is the `known` words, a raw export's prompt or the built-in passage.
+    With no text and no TextGrid, the text is the `known` words, a raw export's prompt or the built-in passage. Words
+    that are found in the audio carry its evidence. `encoder` is one that has worked ahead on this audio.
     """
     text = options.text
     if text == NO_TEXT:
@@ -38,11 +52,36 @@ def find_words(
         return with_phones(timed), "textgrid"
     samples = recording.audio(wav2vec2.RATE)
     if samples is not None:
+        encoder = encoder or new_encoder()
+        aligned = partial(
+            align, samples, path=recording.path, progress=progress, accent=options.accent, encoder=encoder
+        )
         if recording.prompt and text is None and not known:
             with suppress(TongueError):  # a prompt is often only a label
-                return align(samples, passage.parse(recording.prompt), recording.path, progress), "sound"
+                return aligned(passage.parse(recording.prompt)), "sound"
         with suppress(NoSpeech):
-            return align(samples, words, recording.path, progress), "sound"
+            return aligned(words), "sound"
     if recording.words:
         raise WrongText(recording.path, "has word times that are not of the given text")
     return words, "none"
+
+
+def scored_words(
+    recording: Recording,
+    options: Options,
+    progress: Progress = silently,
+    known: Sequence[Word] = (),
+    encoder: Encoder | None = None,
+) -> tuple[tuple[Word, ...], Timing, list[Note]]:
+    """As `find_words`, with the audio's evidence on a TextGrid's words too, or a note of why there is none."""
+    words, timing = find_words(recording, options, progress, known, encoder)
+    samples = None if timing == "none" else recording.audio(wav2vec2.RATE)
+    if samples is None:
+        return words, timing, []
+    if timing == "textgrid":
+        try:
+            words = score(samples, words, progress, accent=options.accent, encoder=encoder)
+        except NotDownloaded:
+            return words, timing, [NO_MODEL]
+    unjudged = not any(phone.audio for word in words for phone in word.phones)
+    return words, timing, [NOISY] if unjudged and not is_steady(samples) and too_noisy(samples) else []
