@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from tongue.core.signals import Contours, Word
 from tongue.speech.phones import with_phones
 from tongue.store.database import Store
 from tongue.store.pieces import Piece, Pieces, pieces_of
-from tongue.store.word_reviews import Review, reviews, save_reviews
+from tongue.store.word_reviews import Review, reviews
 
 SHORTEST_WORD = 0.02
 _OF_FRAME = "contour_corrections WHERE take_id = ? AND frame = ?"
@@ -116,9 +115,3 @@ def _giving_way(word: Word, others: Sequence[Word]) -> Word:
     if end <= start:
         return Word(word.text, sentence=word.sentence)
     return replace(_placed(word, start, end), confidence=word.confidence)
-
-
-def review_word(store: Store, number: int, words: Sequence[Word], position: int, **changes: Any) -> None:
-    with store.transaction():
-        where = number, pieces_of(store, number), words
-        save_reviews(store, *where, {position: replace(reviews(store, *where).get(position, Review()), **changes)})
