@@ -1,24 +1,27 @@
 """The student's page on a phone, in a school that has no native recordings. The recordings are simulated."""
 
 import itertools
+import re
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
-from tests.planting import plant
 
 from benchmarks.browser import choose, served
 from benchmarks.simulated import timed
 from tests import made
-from tests.browser.steps import downloaded, fine, plays, sees
+from tests.browser.desk import open_lesson
+from tests.browser.steps import downloaded, fine, plays, press, sees
+from tests.planting import plant
 from tongue.core.options import NO_TEXT, Options
 from tongue.io.audio import AUDIO_RATE, wav_bytes
 from tongue.io.textgrid import write_words
 from tongue.school.lessons import current_lesson
 from tongue.speech import voice
+from tongue.store import credentials
 from tongue.store.decisions import annotate, decide, release
 from tongue.store.opening import open_store
-from tongue.store.speakers import set_language
+from tongue.store.speakers import set_language, speakers
 
 PHONE = 390
 _seeds = itertools.count(30)
@@ -75,7 +78,41 @@ def test_a_student_reads_hears_and_prints_a_lesson_in_both_languages(visitor, ru
     sees(page, "先生から")
     assert "練習すること" in downloaded(page, "印刷用に保存する")[1].decode()
     assert page.locator('[data-testid="stMain"]').evaluate("main => main.scrollWidth <= main.clientWidth")
+    page.get_by_role("link", name="この音を声に出して練習する").last.click()
+    expect(page).to_have_url(re.compile("/practise"))
+    sees(page, "think")
     fine(page)
+
+
+def test_a_student_signs_in_in_japanese_and_the_choice_is_kept(visitor, store, tmp_path):
+    student = released(store, made.contour_file(tmp_path / "a.csv", next(_seeds)), "Aiko", {"r"}).learner.speaker.id
+    credentials.set_password(store, "teacher", "a teacher's password")
+    credentials.issue_codes(store, [student])
+    with served(store.folder, "--sign-in") as address:
+        page = visitor(address, PHONE)
+        page.get_by_text("日本語").click()
+        page.get_by_role("textbox", name="自分のコードまたはパスワード").fill(speakers(store)[student].access_code)
+        press(page, "ログイン")
+        sees(page, "練習すること")
+        sees(page, "ログアウト")
+        assert speakers(store)[student].language == "ja"
+        page.get_by_text("English").click()
+        sees(page, "What to work on")
+        sees(page, "Sign out")
+        assert speakers(store)[student].language == "en"
+
+
+def test_the_teacher_rewords_a_cue_twice_and_the_student_reads_it(visitor, running, tmp_path):
+    store, address = running
+    lesson = released(store, made.contour_file(tmp_path / "a.csv", next(_seeds)), "Chie", {"ʃ"})
+    review = open_lesson(visitor, address, lesson.learner)
+    review.get_by_role("button", name="Edit the cue for ʃ").click()
+    for wording in ("Hush.", "Hush the <b>baby</b>."):
+        review.get_by_role("textbox", name="English").fill(wording)
+        review.keyboard.press("Tab")
+        sees(review, "Saved for the whole class")
+        fine(review)
+    sees(page_of(visitor, address, lesson), "Hush the <b>baby</b>.")
 
 
 def test_the_language_is_the_students_own_or_else_the_browsers(browser, running, tmp_path):

@@ -2,28 +2,37 @@
 
 import itertools
 import re
+import shutil
 from dataclasses import replace
 from datetime import date
 from html import unescape
+from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pytest
-from tests.planting import plant
-from tongue.ui.shared.matching import parts_of
+from streamlit.testing.v1 import AppTest
 
 from tests import made
+from tests.planting import plant
 from tongue.articulation.results import Departure
 from tongue.core.errors import TongueError
 from tongue.core.signals import Phone, Word
 from tongue.feedback.cues import ADDED, cue_book
 from tongue.feedback.translation import in_language
 from tongue.io.audio import AUDIO_RATE
+from tongue.io.textgrid import write_words
 from tongue.school.lessons import current_lesson, keep_lesson
+from tongue.store.attempts import Try, add_try
+from tongue.store.comparisons import load_lesson
 from tongue.store.cues import MAX_CUE, class_cues, set_class_cue
 from tongue.store.decisions import annotate, comment_on_lesson, decide, release, set_targets
-from tongue.store.recordings import recording
+from tongue.store.opening import open_store
+from tongue.store.recordings import recording, recordings
+from tongue.store.removal import delete_recordings
 from tongue.store.speakers import set_language
 from tongue.ui.shared.lesson_cues import sound_cue, word_cue
+from tongue.ui.shared.matching import parts_of
 from tongue.ui.shared.mouth import mouth, sketches
 from tongue.ui.student import listening, markup
 from tongue.ui.student.focus import foci
@@ -154,6 +163,62 @@ def test_progress_shows_each_released_lesson_and_calls_nothing_unjudged_fine(sto
     assert re.findall("<li><b>(.*?)</b>", rows["r"]) == ["0/5", "1/4", "?"]
     assert rows["r"].count('class="ok"') == 1
     assert re.findall("<li><b>(.*?)</b>", rows["θ"]) == ["2/2"] * 3
+
+
+def test_practice_tries_have_bars_of_their_own(store, planted):
+    lesson = planted(())
+    student = lesson.learner.speaker.id
+    release(store, lesson.learner.id)
+    for verdict in ("ok", "ok", "different", "unclear"):
+        add_try(store, student, "r", Try(lesson.words[RED], 0, verdict, None, None, None, b"", 1.0))
+    rows = re.findall(r'data-(progress|practice)="r">.*?<li><b>(.*?)</b>', progress(store, student))
+    assert rows == [("progress", "5/5"), ("practice", "2/3")]
+
+
+def shown(store, student):
+    """The HTML of the whole page."""
+
+    def page(store, student):
+        from tongue.ui.student.overview import show_student
+
+        show_student(store, student, by_teacher=False)
+
+    with patch("tongue.ui.student.lesson.link"):  # only the running app knows its pages
+        app = AppTest.from_function(page, args=(store, student), default_timeout=300).run()
+    assert not app.exception
+    return "".join(element.proto.body for element in app.get("html"))
+
+
+def test_a_released_lesson_whose_natives_are_deleted_still_shows(school):
+    people = {stored.speaker.name: stored for stored in recordings(school).values()}
+    lesson = plant(school, people["Aiko"].id, {"r"})
+    release(school, lesson.learner.id)
+    assert "Native speaker" in lesson_report(school, lesson)
+    delete_recordings(school, [people[name].id for name in ("Nat One", "Nat Two")])
+    assert "It sounded like a quick tap" in shown(school, lesson.learner.speaker)
+    report = read(lesson_report(school, load_lesson(school, lesson.id)).partition("<footer")[0])
+    assert "Computer tongue" in report
+    assert "native" not in report.lower()
+
+
+def test_lessons_of_store_format_1_are_shown_and_printed(home):
+    shutil.unpack_archive(Path(__file__).parents[1] / "store" / "formats" / "full" / "version-1.zip", home)
+    store = open_store(home)
+    lessons = [load_lesson(store, r.comparison_id) for r in recordings(store).values() if r.released]
+    assert any(lesson.commented for lesson in lessons)
+    for lesson in lessons:
+        for html in (shown(store, lesson.learner.speaker), lesson_report(store, lesson)):
+            assert all(lesson.review(position).comment in read(html) for position in lesson.commented)
+
+
+def test_a_flag_in_another_language_is_left_to_the_teacher(store, tmp_path):
+    path = made.contour_file(tmp_path / "a.csv", 3, text="see talk")
+    write_words(path.with_suffix(".TextGrid"), [Word("ありがとう", 0.2, 0.5), Word("さようなら", 0.6, 0.9)], 1.0)
+    lesson = current_lesson(store, made.stored(store, path, "Ann"))
+    decide(store, lesson, [1], "confirmed")
+    release(store, lesson.learner.id)
+    assert "Ask your teacher to say this word" in shown(store, lesson.learner.speaker)
+    assert "Computer" not in read(lesson_report(store, again(store, lesson)))
 
 
 def test_the_models_tongue_keeps_step_with_the_voice(store, planted):

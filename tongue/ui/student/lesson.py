@@ -16,6 +16,7 @@ from tongue.ui.shared.lesson_cues import word_cue
 from tongue.ui.shared.matching import Matcher
 from tongue.ui.shared.parts import component, data_url, text
 from tongue.ui.shared.player import PlayerWording, player
+from tongue.ui.shared.shell import link
 from tongue.ui.student import listening, markup
 from tongue.ui.student.focus import Attempt, Focus, foci
 
@@ -58,6 +59,10 @@ class LessonView:
                 if index < len(attempts):
                     with column:
                         self._attempt(focus, attempts[index], f"{key}-{index}", natives=1 - index)
+            if sound := focus.worst.sound if focus.worst else next(iter(focus.sounds), ""):
+                link(
+                    "pages/practise.py", _("Practise this sound aloud"), student=lesson.learner.speaker.id, sound=sound
+                )
             if titles := drills_for(focus.cue.topic):
                 with st.expander(_("More to read aloud")):
                     drills = markup.paragraphs((built_in_texts()[title] for title in titles), "drill")

@@ -6,6 +6,7 @@ from html import escape
 from tongue.feedback.cues import topic_name
 from tongue.feedback.drills import CONTRASTS
 from tongue.feedback.translation import _
+from tongue.store.attempts import PracticeDay, practice_days
 from tongue.store.database import Store
 from tongue.store.lesson import Tally, by_importance
 from tongue.store.recordings import recordings
@@ -15,15 +16,20 @@ from tongue.ui.student.markup import VERDICTS, heading, paragraphs, short_date
 Column = tuple[str, Mapping[str, Tally]]
 """A caption, and the tally by sound."""
 
+_PRACTICE_DAYS = 10
+"""How many of the latest are shown for each sound."""
+
 
 def progress(store: Store, student: int) -> str:
-    """The sounds that were ever flagged or set as targets; then, folded, the other sounds of the usual contrasts."""
+    """The sounds that were ever flagged, set as targets or practised; then, folded, the usual contrasts' others."""
     known, tallies = recordings(store), student_tallies(store, student)
     columns = [(short_date(known[number].recorded_on), tally) for number, tally in tallies.items()]
     latest_first = [(known[number].targets, by_importance(tallies[number])) for number in reversed(tallies)]
     worked_on = dict.fromkeys(
         sound for targets, tally in latest_first for sound in (*targets, *(s for s in tally if tally[s].flagged))
     )
+    practice = practice_days(store, student)
+    worked_on |= dict.fromkeys(day.sound for day in practice)
     contrasted = dict.fromkeys(sound for sounds in CONTRASTS.values() for sound in sounds)
     others = [s for s in contrasted if s not in worked_on and any(s in tally for tally in tallies.values())]
     if not worked_on and not others:
@@ -36,17 +42,23 @@ def progress(store: Store, student: int) -> str:
     html += paragraphs(
         [_("Each bar is one lesson. 7/9 means that 7 of the 9 words that were judged were fine.")], "quiet"
     )
-    html += f'<div class="key">{key}</div>' + "".join(_row(sound, columns) for sound in worked_on)
+    html += f'<div class="key">{key}</div>' + "".join(_row(sound, columns, practice) for sound in worked_on)
     if others:
-        rows = "".join(_row(sound, columns) for sound in others)
+        rows = "".join(_row(sound, columns, practice) for sound in others)
         opened = "" if worked_on else " open"
         html += f"<details{opened}><summary>{escape(_('Your other sounds'))}</summary>{rows}</details>"
     return f'<section class="progress">{html}</section>'
 
 
-def _row(sound: str, columns: Sequence[Column]) -> str:
+def _row(sound: str, columns: Sequence[Column], practice: Sequence[PracticeDay]) -> str:
     bars = "".join(_bar(caption, tally.get(sound, Tally())) for caption, tally in columns)
-    return f'<div class="row" data-progress="{escape(sound)}"><b>{escape(topic_name(sound))}</b><ol>{bars}</ol></div>'
+    html = f'<div class="row" data-progress="{escape(sound)}"><b>{escape(topic_name(sound))}</b><ol>{bars}</ol></div>'
+    days = [day for day in practice if day.sound == sound][-_PRACTICE_DAYS:]
+    if days:
+        bars = "".join(_bar(short_date(day.day), Tally(day.different, day.ok, day.unclear)) for day in days)
+        title = escape(_("Practice tries, by day"))
+        html += f'<div class="row practice" data-practice="{escape(sound)}"><b>{title}</b><ol>{bars}</ol></div>'
+    return html
 
 
 def _bar(caption: str, tally: Tally) -> str:

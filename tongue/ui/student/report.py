@@ -58,6 +58,8 @@ def _focus(store: Store, matcher: Matcher, number: int, focus: Focus) -> str:
     if focus.worst:
         pictures = _stills(store, matcher, markup.moment(lesson, focus.worst), listening.label, natives=1)
         html += f'{markup.attempt_title(lesson, focus.worst, best=False)}<div class="stills">{pictures}</div>'
+        if matcher.reading.has_contours:
+            html += paragraphs([_("A dashed line is the target. The tip of the tongue is on the right.")], "quiet")
     if focus.best:
         html += markup.attempt_title(lesson, focus.best, best=True)
     return f"<section>{html}</section>"
