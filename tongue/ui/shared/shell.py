@@ -78,7 +78,7 @@ def _menu(store: Store, viewer: access.Viewer, paths: list[str], current: str) -
                 access.keep_watch(store, viewer)
 
 
-def link(path: str, label: str | None = None, **query: int) -> None:
+def link(path: str, label: str | None = None, **query: int | str) -> None:
     parameters = {name: str(value) for name, value in query.items()}
     st.page_link(path, label=label or PAGES[path].title, icon=f":material/{PAGES[path].icon}:", query_params=parameters)
 
