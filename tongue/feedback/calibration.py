@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 import msgspec
 
@@ -46,3 +47,9 @@ class Calibration:
 def shipped_calibration() -> Calibration:
     parts = {path.stem: msgspec.json.decode(path.read_bytes()) for path in FOLDER.glob("*.json")}
     return msgspec.convert(parts, Calibration)
+
+
+def save_fitted(path: Path, numbers: object) -> None:
+    """Write a dataclass of fitted numbers as JSON."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(msgspec.json.format(msgspec.json.encode(numbers)) + b"\n")

@@ -8,7 +8,7 @@ import numpy as np
 
 from tongue.articulation.results import TongueEvidence, WordEvidence
 from tongue.core.signals import Phone, PhoneEvidence, Word
-from tongue.feedback.calibration import Calibration, Limits
+from tongue.feedback.calibration import Calibration, Joint, Limits
 from tongue.feedback.results import Advice, Judgement, PhoneJudgement, Reason, Verdict
 
 _WORST_FIRST: tuple[Verdict, ...] = ("different", "unclear", "ok")
@@ -18,16 +18,15 @@ def judge(words: Sequence[Word], tongue: TongueEvidence, calibration: Calibratio
     """A judgement for each word. Its phones carry the audio's evidence."""
     judgements = []
     for index, (word, seen) in enumerate(zip(words, tongue.words, strict=True)):
-        judgement = _judge_word(word, seen, calibration)
+        judgement = judge_word(word, seen, calibration)
         if judgement.verdict == "different":
             judgement = replace(judgement, advice=_advice(judgement, index, tongue))
         judgements.append(judgement)
     return tuple(judgements)
 
 
-def joint_log_odds(audio: float, tongue: float | None, calibration: Calibration) -> float:
+def _joint_log_odds(audio: float, tongue: float | None, joint: Joint) -> float:
     """The audio's log odds that a phone was wrong, moved by what the tongue shows."""
-    joint = calibration.joint
     if tongue is None:
         return audio
     return audio + joint.tongue_weight * max(tongue - joint.tongue_neutral, 0)
@@ -43,7 +42,8 @@ def _verdict(log_odds: float, limits: Limits) -> Verdict:
     return "unclear" if log_odds > limits.unclear_above else "ok"
 
 
-def _judge_word(word: Word, seen: WordEvidence, calibration: Calibration) -> Judgement:
+def judge_word(word: Word, seen: WordEvidence, calibration: Calibration) -> Judgement:
+    """One word's verdict, without advice."""
     pairs = list(zip(word.phones, seen.phones or [None] * len(word.phones), strict=True))
     unjudged = tuple(PhoneJudgement(phone, "unclear", tongue=tongue) for phone, tongue in pairs)
     if not word.said:
@@ -64,7 +64,7 @@ def _by_audio(phone: Phone, tongue: PhoneEvidence | None, calibration: Calibrati
     audio = phone.audio
     if audio is None:
         return PhoneJudgement(phone, "unclear", tongue=tongue)
-    score = joint_log_odds(audio.log_odds, tongue and tongue.log_odds, calibration)
+    score = _joint_log_odds(audio.log_odds, tongue and tongue.log_odds, calibration.joint)
     sounds_right = audio.log_odds < calibration.joint.sounds_right_below
     verdict = "ok" if sounds_right else _verdict(score, calibration.audio)
     judged = PhoneJudgement(phone, verdict, _probability(score), tongue=tongue)

@@ -14,7 +14,7 @@ from tongue.speech import passage, wav2vec2
 from tongue.speech.acoustics import new_encoder
 from tongue.speech.align import NoSpeech, WrongText, align
 from tongue.speech.download import NotDownloaded
-from tongue.speech.levels import is_steady, too_noisy
+from tongue.speech.levels import too_noisy
 from tongue.speech.phones import with_phones
 from tongue.speech.scoring import score
 from tongue.speech.wav2vec2 import Encoder
@@ -84,4 +84,4 @@ def scored_words(
         except NotDownloaded:
             return words, timing, [NO_MODEL]
     unjudged = not any(phone.audio for word in words for phone in word.phones)
-    return words, timing, [NOISY] if unjudged and not is_steady(samples) and too_noisy(samples) else []
+    return words, timing, [NOISY] if unjudged and too_noisy(samples) else []
