@@ -1,0 +1,28 @@
+"""What format 2 added, in a backup and a reference set of simulated speakers. Never remake them."""
+
+from pathlib import Path
+
+import pytest
+
+from tongue.school.lessons import current_lesson
+from tongue.store.backup import restore
+from tongue.store.exchange import import_set
+from tongue.store.preferences import texts
+from tongue.store.recordings import load_reading, recordings
+
+FORMATS = Path(__file__).parent / "formats"
+
+
+def test_takes_and_the_teachers_work_on_sounds_open_whole(store):
+    restore(store, FORMATS / "version-2.zip")
+    [stored] = [r for r in recordings(store).values() if r.speaker.name == "Retaken"]
+    assert (stored.takes, len(stored.pieces), stored.targets, stored.comment) == (2, 3, ("k",), "Better")
+    lesson, go = current_lesson(store, stored), load_reading(store, stored).words[3]
+    assert (lesson.flagged_sounds(1), lesson.review(1).cue) == (("k",), "Lift the back")
+    assert go.phones[0].end - go.start == pytest.approx(0.05)
+
+
+def test_a_reference_set_opens(store):
+    assert import_set(store, FORMATS / "version-2.tongueset") == "American natives"
+    assert [len(load_reading(store, stored).words) for stored in recordings(store).values()] == [4, 4]
+    assert "see talk rain go" in texts(store).values()
