@@ -222,4 +222,3 @@ def test_lessons_await_review_by_day_and_name_and_targets_come_first(drill, tmp_
     decisions.release(drill, aiko.id)
     assert [reports.next_to_review(drill, of(drill, n).id).speaker.name for n in ("Aiko", "Chiyo")] == ["botan", "Zen"]
     assert lesson_of(drill, "Aiko").sounds_to_work_on == ["l", "θ", "r"]
-    assert reports.class_targets(drill) == {aiko.speaker.id: ("l", "θ")}

@@ -12,7 +12,7 @@ from tongue.feedback.results import VERSION, Comparison
 from tongue.speech.passage import pair
 from tongue.store import media, pieces
 from tongue.store.database import Row, Store
-from tongue.store.lesson import Lesson as Lesson
+from tongue.store.lesson import Lesson
 from tongue.store.recordings import Stored, recordings, update
 from tongue.store.removal import delete_comparisons
 from tongue.store.result_rows import result_rows

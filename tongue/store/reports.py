@@ -55,11 +55,6 @@ def student_tallies(store: Store, speaker: int) -> dict[int, dict[str, Tally]]:
     return tallies(store, [r for r in reversed(recordings(store).values()) if r.speaker.id == speaker and r.released])
 
 
-def class_targets(store: Store) -> dict[int, tuple[str, ...]]:
-    """By speaker, the target sounds of the latest lesson that has any."""
-    return {r.speaker.id: r.targets for r in reversed(recordings(store).values()) if r.targets}
-
-
 def word_counts(store: Store) -> dict[int, Counter[Verdict]]:
     """By recording, how many of its lesson's words have each verdict after the teacher's say."""
     rows = store.rows(
