@@ -35,7 +35,7 @@ def refusal(target: str, system: str, machine: str, macos: int, python: str) -> 
     lines = (ROOT / "requirements.lock").read_text("utf-8").splitlines()
     locked = [Requirement(line) for line in lines if not line.startswith("#")]
     pins = [pin for pin in locked if not pin.marker or pin.marker.evaluate(markers)]
-    command = ["uv", "pip", "compile", ROOT / "requirements.txt", "--constraints", "-", "--only-binary", ":all:"]
+    command = ["uv", "pip", "compile", str(ROOT / "requirements.txt"), "--constraints", "-", "--only-binary", ":all:"]
     command += [
         "--no-python-downloads",
         "--python-version",

@@ -104,7 +104,8 @@ def test_a_student_sees_only_their_own_and_a_researcher_only_codes(visitor, scho
         student.wait_for_function("document.cookie.includes('tongue_pass')")
         for name in PAGES:
             student.goto(f"{address}/{name}?{query}")
-            expect(student.locator(".player").first).to_be_visible()
+            sees(student, "Sign out")
+            fine(student)
         assert leaked() == {"Aiko"}
 
         researcher = visitor("about:blank")
