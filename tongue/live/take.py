@@ -105,10 +105,14 @@ class Take:
             if path.exists() and (count := path.stat().st_size // 4):
                 self.encoder.advance(np.memmap(path, np.float32, "r", shape=count))
 
+    @property
+    def _can_find_view(self) -> bool:
+        return self._packets > 0 and len(self._spoken) == GLIMPSES
+
     def _trace(self) -> None:
         with self._changed:
-            self._changed.wait_for(lambda: (self._packets and len(self._spoken) == GLIMPSES) or self._stopped.is_set())
-        if self._overlay is None or self._stopped.is_set() or not (glimpses := self._glimpses()):
+            self._changed.wait_for(lambda: self._can_find_view or self._stopped.is_set())
+        if self._overlay is None or not self._can_find_view or not (glimpses := self._glimpses()):
             return
         setup, label, folder = self._overlay.setup_for(glimpses), self.journal.label, self.journal.folder
         view = find_view(glimpses, setup=setup)

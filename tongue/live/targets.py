@@ -16,6 +16,7 @@ from tongue.store.attempts import Filmed
 from tongue.store.database import Store
 from tongue.store.recordings import Stored, load_reading
 from tongue.tracking.view import View
+from tongue.tracking.window import Window
 
 _LEAST_FRAMES = 30
 _EARLY, _LATE = 0.04, 0.15
@@ -67,14 +68,17 @@ class Targets:
         own, usual, view = self.own, self.usual(), self._overlay.view
         if own is None or usual is None or view is None or prompt.sound != sound:
             return self.of_model(prompt)
-        return moved_like(own, usual, view)
+        return moved_like(own, usual, view.window)
 
 
-def moved_like(own: Filmed, usual: np.ndarray, view: View) -> np.ndarray:
-    """A try's best contour, moved, turned and scaled as the tongue's usual shape has been since."""
+def moved_like(own: Filmed, usual: np.ndarray, window: Window) -> np.ndarray:
+    """A try's best contour, moved, turned and scaled as the tongue's usual shape has been since.
+
+    Both are seen through their windows, which turn a tongue upright with its tip on the right.
+    """
     shape, before = (as_complex(own.window.from_picture(p), 1) for p in (own.contours.points[own.row], own.usual))
-    turn, shift = pose_onto(before, as_complex(view.window.from_picture(usual), 1))
-    return view.window.to_picture(as_points(turn * shape + shift, 1))
+    turn, shift = pose_onto(before, as_complex(window.from_picture(usual), 1))
+    return window.to_picture(as_points(turn * shape + shift, 1))
 
 
 def best_row(contours: Contours, phone: Phone, target: np.ndarray | None) -> int:
