@@ -74,7 +74,10 @@ def cut_from(speakers: corpus.Speakers, most: int) -> Iterator[Token]:
 def _tokens_in(speaker: str, sentence: corpus.Sentence) -> Iterator[Token]:
     words = parse(sentence.text.lower())
     good = [not sentence.rated or sentence.rated[index].good for index in range(len(words))]
-    drills = [_pair_with(word.text) if is_good and len(word.text) > 3 else None for word, is_good in zip(words, good, strict=True)]
+    drills = [
+        _pair_with(word.text) if is_good and len(word.text) > 3 else None
+        for word, is_good in zip(words, good, strict=True)
+    ]
     if not any(drills):
         return
     try:
@@ -93,7 +96,9 @@ def said_alone(voices: Sequence[str]) -> Iterator[Token]:
     for name in voices:
         for pair in (pair.split() for pair in SAID_ALONE.split("|")):
             for text, partner in (pair, pair[::-1]):
-                at = next(i for i, (a, b) in enumerate(zip(pronounce(text), pronounce(partner), strict=True)) if a[0] != b[0])
+                at = next(
+                    i for i, (a, b) in enumerate(zip(pronounce(text), pronounce(partner), strict=True)) if a[0] != b[0]
+                )
                 if drill := _drill(text, partner, at):
                     yield Token(name, voice.speak(name, parse(text), {}, 1.15)[0], drill)
 

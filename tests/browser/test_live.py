@@ -72,7 +72,9 @@ def test_a_reading_with_a_palate_and_a_retake(recorder, store):
     wait_for_tongue(page)
     click(page, "Trace the palate")
     click(page, "Freeze")
-    page.get_by_label("Wind back").fill("0" if page.evaluate(f"{LIVE}.scope.frames[0].points") else str(page.evaluate(f"{LIVE}.scope.frozenAt")))
+    page.get_by_label("Wind back").fill(
+        "0" if page.evaluate(f"{LIVE}.scope.frames[0].points") else str(page.evaluate(f"{LIVE}.scope.frozenAt"))
+    )
     for x, y in [(380, 120), (150, 130), (260, 100)]:
         page.locator(".live-scope canvas").click(position={"x": x, "y": y})
     click(page, "Keep the palate")
@@ -127,7 +129,9 @@ def test_a_closed_tab_and_an_unplugged_device_keep_what_was_recorded(recorder, s
     assert sum(word.said for word in original_reading(store, closed).words) >= 6
 
 
-def test_a_teacher_sees_tries_against_the_model_and_then_against_a_good_one(visitor, school, app, devices, speech_model):
+def test_a_teacher_sees_tries_against_the_model_and_then_against_a_good_one(
+    visitor, school, app, devices, speech_model
+):
     devices.play(1.0, word("light"), 1.0, word("right"))
     page = visitor(f"{app(school)}/practise?sound=r&word=right / light")
     choose(page, "Word, or two words in turn", "right")

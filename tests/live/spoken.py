@@ -56,7 +56,9 @@ def word(text):
 
 def practising(school):
     """Each learner's lesson, released with the target r; they have codes, and the teacher a password."""
-    lessons = {stored.speaker.name: stored for stored in recordings(school).values() if stored.speaker.role == "learner"}
+    lessons = {
+        stored.speaker.name: stored for stored in recordings(school).values() if stored.speaker.role == "learner"
+    }
     with school.transaction():
         for stored in lessons.values():
             decisions.set_targets(school, stored.id, ["r"])

@@ -88,7 +88,7 @@ def test_a_message_that_makes_no_sense_ends_the_connection_with_a_sentence(conne
             socket.send({"type": "websocket.receive", "text" if isinstance(message, str) else "bytes": message})
             assert UNUSABLE in ended(socket)
     with connect("teacher", "record", True) as socket:
-        socket.send_bytes(MEDIA.pack(0, 0) + b"not a frame")
+        socket.send_bytes(MEDIA.pack(0, 0) + b"a broken frame")
         assert "cannot be decoded" in ended(socket)
 
 

@@ -90,7 +90,7 @@ def _analyse(
     source, folder = scratch / "source" / "recording.mkv", scratch / "take"
     source.parent.mkdir()
     journal.write_recording(source, with_frames=with_frames)
-    scanned = take.scanned() if take else None
+    scanned, encoder = (take.scanned(), take.encoder) if take else (None, None)
     label = journal.label
     options, palate = label.options, np.array(label.palate) if label.palate and with_frames else None
     try:
@@ -98,11 +98,13 @@ def _analyse(
         if scanned:
             folder.mkdir()
             (journal.folder / media.FILM).rename(folder / media.FILM)
-            analysed = analysis.analyse_scanned(opened, scanned, folder, options, progress, palate=palate)
+            analysed = analysis.analyse_scanned(
+                opened, scanned, folder, options, progress, palate=palate, encoder=encoder
+            )
         else:
             if opened.pictures:
                 options = replace(options, setup=setup_for(store, options.setup.tip, opened.pictures.glimpse()))
-            analysed = analysis.analyse(opened, options, scratch, progress, palate=palate)
+            analysed = analysis.analyse(opened, options, scratch, progress, palate=palate, encoder=encoder)
     except BadFile as error:
         raise BadFile("The take", error.cause) from error
     return replace(analysed, source=source if with_frames else None)

@@ -20,6 +20,7 @@ from tongue.io.files import copy_recording, open_recording, read_overlay
 from tongue.io.recording import Recording
 from tongue.pipeline import TRACKING_SHARE, tracked, with_words
 from tongue.speech.align import WrongText
+from tongue.speech.wav2vec2 import Encoder
 from tongue.store import media
 from tongue.store.database import Store
 from tongue.store.speakers import Speaker
@@ -39,6 +40,7 @@ def analyse(
     progress: Progress,
     known: Sequence[Word] = (),
     palate: np.ndarray | None = None,
+    encoder: Encoder | None = None,
 ) -> Analysis:
     """Track a recording and find its words. If it is of another text, it is tracked all the same, and has no words.
 
@@ -50,7 +52,8 @@ def analyse(
         frames = stack.enter_context((folder / media.FILM).open("wb")) if recording.pictures else None
         tracking = part_of(progress, 0, TRACKING_SHARE)
         scanned = scan(recording, options, describe=mutis_of, film_file=frames, model=model, progress=tracking)
-    return analyse_scanned(recording, scanned, folder, options, part_of(progress, TRACKING_SHARE, 1), known, palate)
+    rest = part_of(progress, TRACKING_SHARE, 1)
+    return analyse_scanned(recording, scanned, folder, options, rest, known, palate, encoder)
 
 
 def analyse_scanned(
@@ -61,13 +64,14 @@ def analyse_scanned(
     progress: Progress,
     known: Sequence[Word] = (),
     palate: np.ndarray | None = None,
+    encoder: Encoder | None = None,
 ) -> Analysis:
     """The rest of `analyse`, for a take that has been tracked, such as while it was being recorded.
 
     `folder` is on the store's disk, and already holds the frame cache, `media.FILM`, if there are pictures. `palate`
-    is (k, 2), in pixels of the picture.
+    is (k, 2), in pixels of the picture. `encoder` may have worked ahead on the audio.
     """
-    reading, complaint = _with_words(tracked(recording, scanned, options), recording, options, progress, known)
+    reading, complaint = _with_words(tracked(recording, scanned, options), recording, options, progress, known, encoder)
     reading, overlays = _with_overlays(reading, recording)
     if palate is not None:
         overlays["palate"] = Contours(np.zeros(1, int), np.zeros(1), palate[None], np.ones((1, len(palate))))
@@ -161,11 +165,16 @@ def _new_folder(scratch: Path) -> Path:
 
 
 def _with_words(
-    reading: Reading, recording: Recording, options: Options, progress: Progress, known: Sequence[Word]
+    reading: Reading,
+    recording: Recording,
+    options: Options,
+    progress: Progress,
+    known: Sequence[Word],
+    encoder: Encoder | None = None,
 ) -> tuple[Reading, str]:
     """The reading, and why it has no words if it is of another text."""
     try:
-        return with_words(reading, recording, options, progress, () if recording.prompt else known), ""
+        return with_words(reading, recording, options, progress, () if recording.prompt else known, encoder), ""
     except WrongText as error:
         return replace(reading, words=(), timing="none", assumed_text=False), str(error)
 

@@ -15,6 +15,7 @@ from tongue.store.recordings import Stored, recordings
 from tongue.store.speakers import speakers
 from tongue.ui.live.devices import devices_data
 from tongue.ui.live.recording import verdicts_of
+from tongue.ui.shared.choices import accent_choice
 from tongue.ui.shared.parts import component, confirmed, done, notice, packed, reporting
 from tongue.ui.shared.shell import distinct, link
 
@@ -64,7 +65,7 @@ def _choices(store: Store) -> tuple[str | None, Options, Stored | None]:
     if asked and (st.session_state.get("record-shown") != asked.id or "record-name" not in st.session_state):
         st.session_state.update({"record-name": asked.speaker.name, f"record-lesson-{asked.speaker.name}": asked.id})
 
-    who, which, what = st.columns(3)
+    who, which, what, how = st.columns(4)
     names = [speaker.name for speaker in speakers(store).values() if not speaker.simulated]
     name = who.selectbox(
         "Who is reading", names, None, key="record-name", placeholder="Choose or type a name", accept_new_options=True
@@ -79,7 +80,9 @@ def _choices(store: Store) -> tuple[str | None, Options, Stored | None]:
         st.query_params.pop("recording", None)
     known = texts(store)
     title = what.selectbox("Text of a new lesson", known, key="record-text", disabled=bool(lesson))
-    return name, lesson.used_options() if lesson else Options(known[title]), lesson
+    with how:
+        accent = accent_choice(Options().accent, "record", disabled=bool(lesson))
+    return name, lesson.used_options() if lesson else Options(known[title], accent=accent), lesson
 
 
 def unstored_takes(store: Store) -> None:

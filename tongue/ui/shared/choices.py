@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 
 import streamlit as st
 
-from tongue.core.options import ACCENTS, NO_TEXT, PRESETS, TRACKERS, Options, Training
+from tongue.core.options import ACCENTS, NO_TEXT, PRESETS, TRACKERS, Accent, Options, Training
 from tongue.speech.passage import MAX_LETTERS, WOLF_TITLE
 from tongue.store.database import Store
 from tongue.store.preferences import add_text, texts
@@ -48,18 +48,18 @@ def text_choice(store: Store, start: str | None, key: str) -> str | None:
 def method_choices(start: Options, key: str) -> Options:
     """The accent, the tracker and its training."""
     left, right = st.columns(2)
-    accent = left.selectbox(
-        "Pronunciations that count as right",
-        ACCENTS,
-        ACCENTS.index(start.accent),
-        _ACCENTS.__getitem__,
-        f"accent-{key}",
-    )
+    with left:
+        accent = accent_choice(start.accent, key)
     tracker = right.selectbox(
         "Tracker", TRACKERS, TRACKERS.index(start.tracker), _TRACKERS.__getitem__, f"tracker-{key}"
     )
     training = _training(start.training, key) if tracker == "autoencoder" else start.training
     return replace(start, accent=accent, tracker=tracker, training=training)
+
+
+def accent_choice(start: Accent, key: str, *, disabled: bool = False) -> Accent:
+    label = "Pronunciations that count as right"
+    return st.selectbox(label, ACCENTS, ACCENTS.index(start), _ACCENTS.__getitem__, f"accent-{key}", disabled=disabled)
 
 
 def _training(start: Training, key: str) -> Training:
