@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from benchmarks import clicks
 from benchmarks.browser import settled
 from tests.browser.steps import fine
 
@@ -9,11 +10,7 @@ LAPTOP = {"width": 1366, "height": 660}
 
 
 def rested(page):
-    """The desk has saved all that it was given, and has fetched all that it wants."""
-    page.wait_for_function(
-        "() => { const desk = document.querySelector('.desk')?.desk; "
-        "return desk && desk.scenes.complete && !desk.server.outbox.length }"
-    )
+    clicks.rested(page)
     fine(page)
 
 

@@ -21,6 +21,7 @@ def welcome(store: Store) -> None:
         _load_button(store, primary=True)
         if st.button("Try one recording of your own", icon=":material/upload:"):
             st.switch_page("pages/upload.py")
+        link("pages/record.py", "Or record one now")
         link("pages/guide.py", "How to record")
     drawing = data_url(web_file("home/tongue.svg").encode(), "image/svg+xml")
     st.html(web_file("home/welcome.html").replace("{drawing}", drawing))

@@ -46,7 +46,9 @@ def standing(lesson: Lesson, position: int) -> str:
 
 
 def _certainty(lesson: Lesson, judgement: Judgement) -> str:
-    if lesson.comparison.calibration is None or judgement.score is None:  # an older method's scores are not probabilities
+    if (
+        lesson.comparison.calibration is None or judgement.score is None
+    ):  # an older method's scores are not probabilities
         return "Different"
     return next((label for least, label in _CERTAINTIES if judgement.score >= least), "Possibly wrong")
 

@@ -18,6 +18,7 @@ from tongue.store.takes import Take, takes
 from tongue.ui.review.exporting import exports
 from tongue.ui.shared.choices import analysis_options
 from tongue.ui.shared.parts import confirmed, done, reporting, text
+from tongue.ui.shared.shell import link
 from tongue.ui.upload import scanner
 from tongue.ui.upload.retake import retake_form
 
@@ -79,6 +80,8 @@ def _files(store: Store, stored: Stored) -> None:
                 remove_take(store, stored.id, take.id)
                 done(f"File {number} has been removed from the lesson of {stored.speaker.label()}.")
     st.caption("A retake replaces the words that it repeats, and adds those that were missing.")
+    if stored.has_text and stored.used_options().text and not (stored.released or stored.speaker.simulated):
+        link("pages/record.py", "Record a sentence again", recording=stored.id)
     retake_form(store, stored)
 
 
