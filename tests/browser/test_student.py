@@ -80,7 +80,7 @@ def test_a_student_reads_hears_and_prints_a_lesson_in_both_languages(visitor, ru
     assert page.locator('[data-testid="stMain"]').evaluate("main => main.scrollWidth <= main.clientWidth")
     page.get_by_role("link", name="この音を声に出して練習する").last.click()
     expect(page).to_have_url(re.compile("/practise"))
-    sees(page, "think")
+    expect(page.get_by_role("combobox").nth(1)).to_have_value(re.compile("think"))
     fine(page)
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import date
 from html import unescape
 from pathlib import Path
-from unittest.mock import patch
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -23,6 +23,7 @@ from tongue.feedback.translation import in_language
 from tongue.io.audio import AUDIO_RATE
 from tongue.io.textgrid import write_words
 from tongue.school.lessons import current_lesson, keep_lesson
+from tongue.speech import voice
 from tongue.store.attempts import Try, add_try
 from tongue.store.comparisons import load_lesson
 from tongue.store.cues import MAX_CUE, class_cues, set_class_cue
@@ -175,18 +176,39 @@ def test_practice_tries_have_bars_of_their_own(store, planted):
     assert rows == [("progress", "5/5"), ("practice", "2/3")]
 
 
-def shown(store, student):
-    """The HTML of the whole page."""
-
-    def page(store, student):
+def opened(store, student, by_teacher=False):
+    def page(store, student, by_teacher):
         from tongue.ui.student.overview import show_student
 
-        show_student(store, student, by_teacher=False)
+        show_student(store, student, by_teacher=by_teacher)
 
-    with patch("tongue.ui.student.lesson.link"):  # only the running app knows its pages
-        app = AppTest.from_function(page, args=(store, student), default_timeout=300).run()
+    app = AppTest.from_function(page, args=(store, student, by_teacher), default_timeout=300).run()
     assert not app.exception
-    return "".join(element.proto.body for element in app.get("html"))
+    return app
+
+
+def shown(store, student):
+    """The HTML of the whole page."""
+    return "".join(element.proto.body for element in opened(store, student).get("html"))
+
+
+@pytest.fixture(autouse=True)
+def no_links(monkeypatch):
+    """Only the running app knows its pages."""
+    monkeypatch.setattr("tongue.ui.student.lesson.link", Mock())
+
+
+def test_only_a_teachers_click_downloads_the_voice(store, planted, monkeypatch):
+    monkeypatch.setattr(voice, "ready", lambda: False)
+    monkeypatch.setattr(voice, "download", download := Mock())
+    student = (lesson := planted({"r"})).learner.speaker
+    release(store, lesson.learner.id)
+    assert [button.label for button in opened(store, student).button] == ["Save this lesson to print"]
+    assert "Computer voice" not in shown(store, student)
+    page = opened(store, student, by_teacher=True)
+    download.assert_not_called()
+    page.button[0].click().run()
+    download.assert_called_once()
 
 
 def test_a_released_lesson_whose_natives_are_deleted_still_shows(school):

@@ -101,17 +101,15 @@ class LessonView:
         lesson, verdict = self.lesson, self.lesson.verdict(position)
         word = lesson.words[position]
         title = _("“{word}”: {comment}", word=word.text, comment=_(markup.VERDICTS[verdict]))
-        html = markup.heading(title, 3) + markup.paragraphs([lesson.review(position).comment], "comment")
-        attempt = Attempt(position, "", flagged=verdict == "different")
-        if attempt.flagged:
-            for sound in lesson.flagged_sounds(position) or ("",):
-                attempt, cue = Attempt(position, sound, flagged=True), word_cue(self.store, lesson, position, sound)
-                html += markup.paragraphs([topic_name(sound) if sound else ""], "advice")
-                html += markup.cue(cue, lesson, attempt)
-        st.html(html)
+        st.html(markup.heading(title, 3) + markup.paragraphs([lesson.review(position).comment], "comment"))
+        sounds = lesson.flagged_sounds(position) or ("",)
+        attempts = [Attempt(position, sound, flagged=verdict == "different") for sound in sounds]
         if word.said:
             whole = st.toggle(_("The whole sentence"), key=f"sentence-{key}")
-            self._play(self._sentence(position) if whole else [position], markup.moment(lesson, attempt), key)
+            self._play(self._sentence(position) if whole else [position], markup.moment(lesson, attempts[0]), key)
+        for attempt in attempts if verdict == "different" else ():
+            cue = word_cue(self.store, lesson, position, attempt.sound)
+            st.html(markup.paragraphs([topic_name(cue.topic)], "advice") + markup.cue(cue, lesson, attempt))
 
     def _sentence(self, position: int) -> list[int]:
         """The words of its sentence that were said, up to a stretch of them."""

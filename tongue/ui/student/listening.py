@@ -13,7 +13,7 @@ from tongue.speech import voice
 from tongue.ui.shared.matching import MARGIN, Part
 from tongue.ui.student.markup import name
 
-spoken = lru_cache(maxsize=256)(voice.say)
+spoken = lru_cache(maxsize=128)(voice.say)
 """Students of one class need the same few words."""
 
 

@@ -51,5 +51,9 @@ def _offer_voice() -> None:
     if st.button("Download the computer voice, so that students can hear a model", icon=":material/record_voice_over:"):
         with reporting():
             bar = st.progress(0.0)
-            voice.download(bar.progress)
+
+            def show(share: float, doing: str) -> None:
+                bar.progress(share, doing)
+
+            voice.download(show)
             done("The computer voice is in place.")

@@ -5,6 +5,7 @@ from html import escape
 
 from tongue.feedback.cues import topic_name
 from tongue.feedback.drills import CONTRASTS
+from tongue.feedback.results import Verdict
 from tongue.feedback.translation import _
 from tongue.store.attempts import PracticeDay, practice_days
 from tongue.store.database import Store
@@ -62,7 +63,7 @@ def _row(sound: str, columns: Sequence[Column], practice: Sequence[PracticeDay])
 
 
 def _bar(caption: str, tally: Tally) -> str:
-    shares = {"unclear": tally.unjudged, "different": tally.flagged, "ok": tally.fine}
+    shares: dict[Verdict, int] = {"unclear": tally.unjudged, "different": tally.flagged, "ok": tally.fine}
     pieces = "".join(f'<i class="{verdict}" style="flex:{words}"></i>' for verdict, words in shares.items() if words)
     meaning = ", ".join(f"{_(VERDICTS[verdict])}: {words}" for verdict, words in reversed(shares.items()) if words)
     figure = f"{tally.fine}/{tally.judged}" if tally.judged else "?" if tally.unjudged else "–"
