@@ -1,43 +1,38 @@
-"""All stored comparisons, and the two papers' exhibits for any one of them."""
+"""Any selection of lessons: their comparisons, mean contours, export, teachers' decisions and trackers."""
 
 import streamlit as st
 
-from tongue.store import research
-from tongue.store.comparisons import load_lesson
-from tongue.ui.research import browse
+from tongue.store.recordings import recordings
+from tongue.ui.research import comparisons, contrasts, decisions, export, trackers
+from tongue.ui.research.filters import choose_lessons
 from tongue.ui.shared.parts import notice
-from tongue.ui.shared.shell import chosen, link, page
+from tongue.ui.shared.shell import link, page
 
-SHOWN = 200
-KINDS: tuple[research.Kind, ...] = ("comparisons", "words", "peaks")
+VIEWS = {
+    "Comparisons": comparisons.show,
+    "Mean contours": contrasts.show,
+    "Export for R": export.show,
+    "Teachers’ decisions": decisions.show,
+    "Trackers": trackers.show,
+}
 
 with page("research") as (store, viewer):
-    filters = browse.filters(store, viewer)
-    found = research.results(store, "comparisons", filters, named=viewer.sees_names, limit=SHOWN)
-    if found.empty:
-        notice(
-            "info",
-            "No comparison has been stored yet."
-            if filters == research.Filters()
-            else "No comparison fits these filters.",
-        )
+    if not recordings(store):
+        notice("info", "No recording has been stored yet.")
         if viewer.role == "teacher":
             link("pages/upload.py", "Upload recordings")
         st.stop()
-    kind = st.segmented_control("A row for each of the", KINDS, default=KINDS[0], required=True)
-    table = (
-        found if kind == "comparisons" else research.results(store, kind, filters, named=viewer.sees_names, limit=SHOWN)
+    lessons = choose_lessons(store, viewer).lessons(store)
+    view = st.segmented_control(
+        "View",
+        list(VIEWS),
+        default="Comparisons",
+        required=True,
+        label_visibility="collapsed",
+        key="view",
+        bind="query-params",
     )
-    st.dataframe(
-        table,
-        hide_index=True,
-        height=250,
-        column_config={"recorded_on": st.column_config.DateColumn(format="YYYY-MM-DD")},
-    )
-    if len(table) == SHOWN:
-        st.caption(f"The newest {SHOWN} rows are shown. An export has them all.")
-    browse.offer(kind.capitalize(), lambda: research.results(store, kind, filters, named=viewer.sees_names))
-
-    st.divider()
-    number = chosen("Comparison", browse.labels(found), "comparison")
-    browse.Exhibits(store, viewer, load_lesson(store, number)).show()
+    if lessons:
+        VIEWS[view](store, viewer, lessons)
+    else:
+        notice("info", "No lesson fits these filters.")

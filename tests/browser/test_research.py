@@ -1,41 +1,111 @@
 """The researcher's page."""
 
 import io
+from xml.etree import ElementTree
 
 import pandas as pd
 from playwright.sync_api import expect
 
-from benchmarks.browser import served
-from tests.browser.steps import downloaded, fine, press
+from benchmarks.browser import choose, served
+from benchmarks.inputs import enlarge
+from tests.browser.steps import downloaded, fine, press, sees
+from tests.research.study import BEFORE, first_study, lesson_of, study  # noqa: F401
+
+EXHIBITS = {
+    "Curves and frames": "Curves",
+    "Streams": "Streams",
+    "Trajectories": "Trajectories",
+    "DTW path": "Path",
+    "Tongue shapes": "Contours",
+}
 
 
-def test_the_researcher_filters_words_and_downloads_each_exhibit(visitor, school):
-    with served(school.folder) as address:
+def open_view(page, name):
+    page.get_by_text(name, exact=True).first.click()
+    fine(page)
+
+
+def table(page, name):
+    return pd.read_csv(io.BytesIO(downloaded(page, f"{name} as CSV")[1]))
+
+
+def svg_text(page, name):
+    file, content = downloaded(page, f"{name} as SVG")
+    root = ElementTree.fromstring(content)
+    assert file.endswith(".svg") and root.tag.endswith("svg") and root.findall(".//{*}path")
+    return " ".join(root.itertext())
+
+
+def test_each_exhibit_of_a_lesson_against_the_models_names_its_comparison(visitor, study):  # noqa: F811
+    daiki, names = lesson_of(study, "Daiki"), set()
+    with served(study.folder) as address:
+        page = visitor(f"{address}/research?comparison={daiki.comparison_id}")
+        figure = svg_text(page, "Curves")
+        assert all(words in figure for words in ("time (s)", "frogs", f"Comparison {daiki.comparison_id}"))
+        for exhibit, label in EXHIBITS.items():
+            open_view(page, exhibit)
+            name, content = downloaded(page, f"{label} as CSV")
+            rows = pd.read_csv(io.BytesIO(content))
+            assert set(zip(rows.comparison_id, rows.references, strict=True)) == {
+                (daiki.comparison_id, "built-in models")
+            }
+            assert f"comparison-{daiki.comparison_id}" in name
+            names.add(name)
+        assert len(names) == len(EXHIBITS)
+
+        choose(page, "Comparison", "Chiyo")
+        sees(page, "This lesson is audio alone")
+        choose(page, "Comparison", "Emi")
+        for exhibit in EXHIBITS:
+            open_view(page, exhibit)
+
+
+def test_a_before_and_after_study_from_the_filters_to_the_files(visitor, study):  # noqa: F811
+    with served(study.folder) as address:
         page = visitor(f"{address}/research")
+        choose(page, "Speaker", "Aiko")
+        page.keyboard.press("Escape")
+        expect(page.get_by_text("has been deleted")).to_have_count(0)
         page.get_by_label("Word", exact=True).fill("rain")
         page.keyboard.press("Enter")
-        page.get_by_text("words", exact=True).first.click()
-        words = pd.read_parquet(io.BytesIO(downloaded(page, "Words as Parquet")[1]))
-        assert sorted(words[words.role == "learner"].verdict) == ["different", "ok"]
-        tables = {
-            "Curves and frames": "Curves",
-            "Streams": "Streams",
-            "Trajectories": "Trajectories",
-            "DTW path": "Path",
-            "Tongue shapes": "Mean contours",
-        }
-        for exhibit, table in tables.items():
-            page.get_by_text(exhibit, exact=True).click()
-            assert downloaded(page, f"{table} as CSV")[1].count(b"\n") > 1
-            fine(page)
+        open_view(page, "words")
+        assert sorted(pd.read_parquet(io.BytesIO(downloaded(page, "Words as Parquet")[1])).flagged) == [False, True]
+
+        open_view(page, "Mean contours")
+        open_view(page, "Before and after")
+        figure = svg_text(page, "Mean contours")
+        assert all(words in figure for words in ("root to tip (assumed mm)", "palate", str(BEFORE)))
+        assert "Aiko" not in figure
+        open_view(page, "Learners and natives")
+        open_view(page, "Export for R")
+        rows = table(page, "Study")
+        assert (rows.speaker.nunique(), rows.recorded_on.nunique()) == (1, 2)
+        open_view(page, "Teachers’ decisions")
+        assert list(table(page, "Decisions").undecided) == [6]
 
 
-def test_the_researcher_sets_the_three_trackers_side_by_side(visitor, school):
+def test_a_link_opens_its_comparison_however_old(visitor, study):  # noqa: F811
+    botan = lesson_of(study, "Botan")
+    enlarge(study, students=45, lessons=5, methods=1)
+    with served(study.folder) as address:
+        page = visitor(f"{address}/research?comparison={botan.comparison_id}")
+        assert set(table(page, "Curves").learner) == {"Botan"}
+        assert f"comparison={botan.comparison_id}" in page.url
+        page.goto(f"{address}/research?comparison=999999")
+        sees(page, "That comparison has been deleted")
+
+
+def test_any_trackers_contours_of_a_recording_with_no_comparison_are_saved(visitor, school):
+    native = lesson_of(school, "Nat One")
+    assert native.comparison_id is None
     with served(school.folder) as address:
-        page = visitor(f"{address}/research")
-        page.get_by_text("Trackers", exact=True).click()
+        page = visitor(f"{address}/research?traced={native.id}")
+        open_view(page, "Trackers")
         press(page, "Run the other trackers")
-        expect(page.locator(".legendtext")).to_have_text(["keypoints", "autoencoder", "edges"], timeout=120_000)
-        table = pd.read_csv(io.BytesIO(downloaded(page, "Trackers as CSV")[1]))
-        assert len(table) == 3
-        assert table.msd_mm.between(0.01, 6).all()
+        expect(page.locator(".legendtext")).to_have_text(["keypoints", "autoencoder", "edges"], timeout=240_000)
+        found = table(page, "Trackers")
+        assert len(found) == 3 and found.msd_mm.between(0.01, 6).all() and set(found.recording_id) == {native.id}
+        own = downloaded(page, "Contours (CSV)")
+        choose(page, "Contours of", "edges")
+        other = downloaded(page, "Contours (CSV)")
+        assert "keypoints" in own[0] and "edges" in other[0] and own[1] != other[1]

@@ -1,29 +1,75 @@
-"""Tidy tables of results, for researchers."""
+"""Tidy tables of results across lessons, for researchers. They hold no name and nothing that a teacher wrote."""
 
 from dataclasses import dataclass
-from datetime import date
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
+
+import pandas as pd
 
 from tongue.store.database import Store
 
-if TYPE_CHECKING:
-    import pandas
-
 Kind = Literal["comparisons", "words", "peaks"]
+Ids = tuple[int, ...]
 
 
 @dataclass(frozen=True)
 class Filters:
-    """An empty filter lets everything through."""
+    """Which comparisons of some lessons, and which of their words. An empty filter lets everything through."""
 
-    speakers: tuple[int, ...] = ()
-    languages: tuple[str, ...] = ()
-    since: date | None = None
-    until: date | None = None
+    others: bool = False
+    """Whether to take every comparison of a lesson, and not only the one that it shows."""
     sentences: tuple[int, ...] = ()
     word: str = ""
     features: tuple[str, ...] = ()
     streams: tuple[str, ...] = ()
+    comparisons: Ids = ()
+
+
+CURRENT = Filters()
+"""The comparison that each lesson shows, whole."""
+
+_AMONG = "IN (SELECT unnest(?::INTEGER[]))"
+
+_DESCRIBED = """
+    SELECT chosen.*, coalesce(natives, IF(
+        comparison_id IN (SELECT comparison_id FROM peaks), 'built-in models', 'none'
+    )) AS "references"
+    FROM chosen LEFT JOIN (
+        SELECT used.comparison_id,
+            string_agg(coalesce(s.code || ' (recording ' || r.id || ')', 'deleted'), '; ' ORDER BY position) AS natives
+        FROM comparison_references used SEMI JOIN chosen USING (comparison_id)
+        LEFT JOIN recordings r ON r.id = used.recording_id LEFT JOIN speakers s ON s.id = r.speaker_id GROUP BY ALL
+    ) USING (comparison_id)
+"""
+
+_DECISION_ON_SOUND = """
+    CASE WHEN decision = 'dismissed' AND len(dismissed_sounds) = 0 OR list_contains(dismissed_sounds, sound)
+            THEN 'dismissed'
+        WHEN list_contains(confirmed_sounds, sound)
+            OR decision = 'confirmed' AND len(confirmed_sounds) = 0 AND list_contains(wrong_sounds, sound)
+            THEN 'confirmed'
+    END
+"""
+"""`Lesson.decision` of a `sound`, on a row of `reviewed_words`."""
+
+_REVIEWED = "(SELECT * EXCLUDE (recording_id) FROM reviewed_words SEMI JOIN chosen USING (comparison_id))"
+
+_SELECT: dict[Kind, str] = {
+    "comparisons": f"""
+        described.*, coalesce(words, 0) AS words, coalesce(flags, 0) AS flagged, mean_score
+        FROM described LEFT JOIN (
+            SELECT comparison_id, count(score) AS words, count_if(flagged)::INTEGER AS flags, avg(score) AS mean_score
+            FROM {_REVIEWED} WHERE {{words}} GROUP BY ALL
+        ) USING (comparison_id) ORDER BY comparison_id DESC""",
+    "words": f"""
+        described.*, position, sentence, word, start_time, end_time, native_duration, score, distance, verdict, basis,
+            decision, flagged, array_to_string(flagged_sounds, ' ') AS flagged_sounds,
+            array_to_string(wrong_sounds, ' ') AS wrong_sounds, part, direction
+        FROM described JOIN {_REVIEWED} USING (comparison_id) WHERE {{words}} ORDER BY comparison_id DESC, position""",
+    "peaks": f"""
+        described.*, rank, time, frame, value, position, sentence, word, flagged
+        FROM described JOIN peaks USING (comparison_id) LEFT JOIN {_REVIEWED} USING (comparison_id, position)
+        WHERE {{words}} ORDER BY comparison_id DESC, rank""",
+}
 
 
 def _where(conditions: dict[str, object]) -> tuple[str, list[object]]:
@@ -31,45 +77,127 @@ def _where(conditions: dict[str, object]) -> tuple[str, list[object]]:
     return " AND ".join(["true", *given]), list(given.values())
 
 
-def results(store: Store, kind: Kind, filters: Filters, *, named: bool, limit: int | None = None) -> "pandas.DataFrame":
-    """A tidy table, the newest comparisons first. Unless `named`, speakers appear by code alone."""
+def _chosen(recordings: Ids, filters: Filters, limit: int | None = None) -> tuple[str, list[object]]:
+    """The start of a query, which names the comparisons `chosen`, and `described` with their references."""
     whole, values = _where(
-        {
-            "s.id IN ?": filters.speakers,
-            "first_language IN ?": filters.languages,
-            "recorded_on >= ?": filters.since,
-            "recorded_on <= ?": filters.until,
-            "features IN ?": filters.features,
-            "stream IN ?": filters.streams,
-        }
+        {"features IN ?": filters.features, "stream IN ?": filters.streams, "c.id IN ?": filters.comparisons}
     )
-    part, more = _where({"sentence IN ?": filters.sentences, "lower(word) = lower(?)": filters.word.strip()})
-    newest = f"ORDER BY comparison_id DESC LIMIT {limit}" if limit else ""
-    chosen = f"""
-        WITH chosen AS (
-            SELECT c.id AS comparison_id, {"s.name," * named} s.code AS speaker, role, first_language, simulated,
-                recorded_on, title AS text, features, stream, version, c.tracker
-            FROM comparisons c JOIN recordings r ON r.id = c.recording_id JOIN speakers s ON s.id = r.speaker_id
-            WHERE {whole} {f"AND c.id IN (SELECT comparison_id FROM words WHERE {part})" if more else ""} {newest}
-        )"""
-    select = {
-        "comparisons": f"""chosen.*, coalesce(words, 0) AS words, coalesce(flags, 0) AS flagged, mean_score
-            FROM chosen LEFT JOIN (
-                SELECT comparison_id, count(score) AS words, count_if(flagged)::INTEGER AS flags,
-                    avg(score) AS mean_score
-                FROM reviewed_words WHERE {part} AND comparison_id IN (SELECT comparison_id FROM chosen) GROUP BY ALL
-            ) USING (comparison_id) ORDER BY comparison_id DESC""",
-        "words": f"""chosen.*, position, sentence, word, start_time, end_time, native_duration, score,
-                verdict, decision, array_to_string(flagged_sounds, ' ') AS flagged_sounds, part, direction
-            FROM chosen JOIN reviewed_words USING (comparison_id) WHERE {part} ORDER BY comparison_id DESC, position""",
-        "peaks": f"""chosen.*, rank, time, frame, value, position, sentence, word
-            FROM chosen JOIN peaks USING (comparison_id) LEFT JOIN words USING (comparison_id, position)
-            WHERE {part} ORDER BY comparison_id DESC, rank""",
-    }[kind]
+    words, more = _words(filters)
+    sql = f"""
+        WITH chosen AS MATERIALIZED (
+            SELECT c.recording_id, c.id AS comparison_id, c.id IS NOT DISTINCT FROM r.comparison_id AS current,
+                features, stream, version, c.tracker
+            FROM comparisons c JOIN recordings r ON r.id = c.recording_id
+            WHERE r.id {_AMONG} AND {whole} {"" if filters.others else "AND c.id = r.comparison_id"}
+                {f"AND c.id IN (SELECT comparison_id FROM words WHERE {words})" if more else ""}
+            {f"ORDER BY c.id DESC LIMIT {limit}" if limit else ""}
+        ), described AS ({_DESCRIBED})"""
+    return sql, [recordings, *values, *more]
+
+
+def _words(filters: Filters) -> tuple[str, list[object]]:
+    return _where({"sentence IN ?": filters.sentences, "lower(word) = lower(?)": filters.word.strip()})
+
+
+def _table(store: Store, sql: str, *values: object) -> pd.DataFrame:
+    """By way of Arrow, which makes no Python object for each cell."""
+    with store.connection() as connection:
+        return connection.sql(sql, params=values).to_arrow_table().to_pandas()
+
+
+def results(
+    store: Store, kind: Kind, recordings: Ids, filters: Filters = CURRENT, limit: int | None = None
+) -> pd.DataFrame:
+    """A row for each comparison, word or peak of some recordings, the newest comparisons first."""
+    (chosen, values), (words, more) = _chosen(recordings, filters, limit), _words(filters)
+    sql = f"{chosen} SELECT {_SELECT[kind].format(words=words)}"
     if limit:
-        return store.remembered(Store.table, f"{chosen} SELECT {select} LIMIT {limit}", *values, *more, *more)
-    return store.table(f"{chosen} SELECT {select}", *values, *more, *more)
+        return store.remembered(Store.table, f"{sql} LIMIT {limit}", *values, *more)
+    return store.table(sql, *values, *more)
+
+
+def methods(store: Store, recordings: Ids) -> pd.DataFrame:
+    """The method and the references of the comparison that each recording shows."""
+    chosen, values = _chosen(recordings, CURRENT)
+    return store.table(f"{chosen} SELECT * EXCLUDE (current, tracker) FROM described", *values)
+
+
+def recording_of(store: Store, comparison: int) -> int | None:
+    rows = store.rows("SELECT recording_id FROM comparisons WHERE id = ?", comparison)
+    return rows[0].recording_id if rows else None
 
 
 def most_sentences(store: Store) -> int:
     return int(store.rows("SELECT coalesce(max(sentence), 0) AS most FROM words")[0].most)
+
+
+def up_to_date(store: Store) -> set[int]:
+    """The recordings that have not been corrected or analysed again since they were last compared."""
+    sql = "SELECT r.id FROM recordings r JOIN comparisons c ON c.id = r.comparison_id AND c.revision = r.revision"
+    return {row.id for row in store.rows(sql)}
+
+
+_SPOKEN = f"""
+    SELECT r.id AS recording_id, w.* EXCLUDE (recording_id)
+    FROM recordings r JOIN reviewed_words w USING (comparison_id) WHERE r.id {_AMONG} AND start_time IS NOT NULL
+"""
+
+
+def word_spans(store: Store, recordings: Ids) -> pd.DataFrame:
+    """`recording_id`, `start_time` and `end_time` of each word that was said."""
+    return _table(store, f"SELECT recording_id, start_time, end_time FROM ({_SPOKEN})", recordings)
+
+
+def tokens(store: Store, recordings: Ids, sounds: tuple[str, ...] = ()) -> pd.DataFrame:
+    """A row for each phone that was said in some compared lessons. A word with no phones is one token, and its own
+    sound."""
+    wanted, values = _where({"sound IN ?": sounds})
+    sql = f"""
+        WITH tokens AS (
+            SELECT recording_id, sentence, position, word, coalesce(phone_index, 0) AS phone_index, phone,
+                coalesce(p.sound, lower(word)) AS sound, nullif(place, '') AS place,
+                coalesce(p.start_time, w.start_time) AS start_time, coalesce(p.end_time, w.end_time) AS end_time,
+                coalesce(p.verdict, w.verdict) AS verdict, p.score, audio_score, tongue_score, instead, added,
+                w.verdict AS word_verdict, w.score AS word_score,
+                decision, flagged, flagged_sounds, wrong_sounds, confirmed_sounds, dismissed_sounds
+            FROM ({_SPOKEN}) w LEFT JOIN phones p USING (comparison_id, position)
+        )
+        SELECT * EXCLUDE (flagged_sounds, wrong_sounds, confirmed_sounds, dismissed_sounds) REPLACE (
+            IF(phone IS NULL, decision, {_DECISION_ON_SOUND}) AS decision,
+            IF(phone IS NULL, flagged, list_contains(wrong_sounds, sound)
+                AND (verdict = 'different' OR NOT list_contains(flagged_sounds, sound))) AS flagged
+        ) FROM tokens WHERE {wanted}"""
+    return _table(store, sql, recordings, *values)
+
+
+def sound_counts(store: Store, recordings: Ids) -> dict[str, int]:
+    """How many tokens `tokens` has of each sound."""
+    sql = f"""
+        SELECT coalesce(sound, lower(word)) AS sound, count(*) AS tokens
+        FROM (SELECT comparison_id FROM recordings WHERE id {_AMONG}) JOIN words w USING (comparison_id)
+        LEFT JOIN phones USING (comparison_id, position) WHERE w.start_time IS NOT NULL GROUP BY ALL"""
+    return {row.sound: row.tokens for row in store.rows(sql, recordings)}
+
+
+def decisions(store: Store, recordings: Ids) -> pd.DataFrame:
+    """By recording and sound, the words that Tongue flagged, what the teacher made of those, and the teacher's own
+    flags. The sound is empty where a word was flagged as a whole."""
+    sql = f"""
+        WITH marked AS (
+            SELECT *, unnest(IF(
+                len(flagged_sounds) + len(confirmed_sounds) = 0, [''], list_distinct(flagged_sounds || confirmed_sounds)
+            )) AS sound
+            FROM reviewed_words WHERE comparison_id IN (SELECT comparison_id FROM recordings WHERE id {_AMONG})
+                AND (verdict = 'different' OR decision = 'confirmed')
+        ), decided AS (
+            SELECT recording_id, sound, IF(sound = '', decision, {_DECISION_ON_SOUND}) AS said,
+                IF(sound = '', verdict = 'different', list_contains(flagged_sounds, sound)) AS by_tongue
+            FROM marked
+        )
+        SELECT recording_id, sound, count(*) FILTER (by_tongue) AS flagged,
+            count(*) FILTER (by_tongue AND said = 'confirmed') AS confirmed,
+            count(*) FILTER (by_tongue AND said = 'dismissed') AS dismissed,
+            count(*) FILTER (by_tongue AND said IS NULL) AS undecided,
+            count(*) FILTER (NOT by_tongue AND said = 'confirmed') AS added
+        FROM decided GROUP BY ALL"""
+    return store.remembered(_table, sql, recordings)

@@ -6,10 +6,13 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from tongue.articulation.matching import Samples
 from tongue.articulation.profile import profile_of
+from tongue.core.errors import TongueError
 from tongue.core.reading import Reading
 from tongue.core.threads import on_all_cores
-from tongue.speech.phones import ipa
+from tongue.speech.passage import said_by_both
+from tongue.speech.phones import sound_of
 from tongue.trajectories.results import PAPER_STREAMS, Curves, Features, Method
 from tongue.trajectories.streams import shared_axes
 from tongue.trajectories.warping import Trajectory, Warped, expand, trajectories, warp_sentences
@@ -20,15 +23,16 @@ PAIRS = ("A:B", "A:C", "B:C")
 def stream_table(readings: Sequence[Reading], features: Features) -> pd.DataFrame:
     """Table 2, for a learner A and natives B and C: each pair's mean local distance under each stream.
 
-    A good stream has a small `rank_value`: natives near each other, and equally far from the learner.
+    A good stream has a small `rank_value`: natives near each other, and equally far from the learner. Every pair is
+    measured on the words that all three said, in the learner's sentences.
     """
-    raw = trajectories(readings, Method(features, "none"))
+    raw = _in_common(trajectories(readings, Method(features, "none")))
 
     def row(stream: str) -> list[float]:
         costs = (
             [w.costs.mean() for w in warp_sentences(a, b, Method(features, stream))] for a, b in combinations(raw, 2)
         )
-        return [float(np.mean(sentences)) if sentences else np.nan for sentences in costs]
+        return [float(np.mean(sentences)) for sentences in costs]
 
     table = pd.DataFrame(list(on_all_cores(row, PAPER_STREAMS)), columns=list(PAIRS))
     first, second, natives = (table[name] for name in PAIRS)
@@ -36,6 +40,24 @@ def stream_table(readings: Sequence[Reading], features: Features) -> pd.DataFram
     table["best"] = table.rank_value <= table.rank_value.min() + 1e-6
     table.insert(0, "stream", PAPER_STREAMS)
     return table
+
+
+def _in_common(speakers: Sequence[Trajectory]) -> list[Trajectory]:
+    """Each speaker's samples of the words that all said, all under the first speaker's list of words."""
+    first = speakers[0]
+    pairs = [dict(said_by_both(first.words, one.words)) for one in speakers]
+    common = [index for index in pairs[0] if all(index in own for own in pairs)]
+    if not common:
+        raise TongueError("These three recordings have no words in common.")
+    words = tuple(first.words[index] for index in common)
+
+    def cut(one: Trajectory, own: dict[int, int]) -> Trajectory:
+        slices = [one.samples.slices[own[index]] for index in common]
+        rows = np.r_[tuple(slices)]
+        word = np.repeat(np.arange(len(common)), [part.stop - part.start for part in slices])
+        return Trajectory(words, Samples(word, one.samples.times[rows]), one.values[rows])
+
+    return [cut(one, own) for one, own in zip(speakers, pairs, strict=True)]
 
 
 def principal_paths(readings: Sequence[Reading], names: Sequence[str], method: Method) -> pd.DataFrame:
@@ -48,6 +70,8 @@ def principal_paths(readings: Sequence[Reading], names: Sequence[str], method: M
                 words, times = one.samples.word[warped.rows[side]], one.samples.times[warped.rows[side]]
                 about = {"speaker": name, "sentence": warped.sentence + 1, "position": words, "time": times}
                 parts.append((pd.DataFrame(about | {"word": [one.words[i].text for i in words]}), warped.values[side]))
+    if not parts:
+        raise TongueError("These recordings have no words in common.")
     table, values = pd.concat([about for about, _ in parts], ignore_index=True), np.vstack([v for _, v in parts])
     centre, axes, _ = shared_axes([values])
     for number, scores in enumerate(((values - centre) @ axes[:, :3]).T, 1):
@@ -77,7 +101,10 @@ def path_table(one: Trajectory, other: Trajectory, pieces: Sequence[Warped]) -> 
 
     def steps(piece: Warped) -> pd.DataFrame:
         mine, theirs = (t.samples.times[piece.rows[i][piece.path[:, i]]] for i, t in enumerate((one, other)))
-        return pd.DataFrame({"sentence": piece.sentence + 1, "time": mine, "native_time": theirs, "cost": piece.costs})
+        words = [one.words[index].text for index in one.samples.word[piece.rows[0][piece.path[:, 0]]]]
+        return pd.DataFrame(
+            {"sentence": piece.sentence + 1, "word": words, "time": mine, "native_time": theirs, "cost": piece.costs}
+        )
 
     return pd.concat(map(steps, pieces))
 
@@ -88,8 +115,8 @@ def sounds_of(reading: Reading) -> list[tuple[str, str, float]]:
         sound
         for word in reading.words
         if word.said
-        for sound in [(ipa(p.symbol), word.text, (p.start + p.end) / 2) for p in word.phones]
-        or [(word.text, word.text, (word.start + word.end) / 2)]
+        for sound in [(sound_of(p), word.text, (p.start + p.end) / 2) for p in word.phones]
+        or [(word.text.lower(), word.text, (word.start + word.end) / 2)]
     ]
 
 

@@ -1,0 +1,1 @@
+from tests.research.study import first_study, study  # noqa: F401

@@ -1,0 +1,1 @@
+"""Questions that a study asks of many lessons at once."""

@@ -1,0 +1,93 @@
+"""The table of comparisons, their words and their peaks, and the choice of one to look at."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+
+from tongue.school.studies.selection import results
+from tongue.store import research
+from tongue.store.comparisons import load_lesson
+from tongue.store.database import Store
+from tongue.store.recordings import Stored, recordings
+from tongue.trajectories.results import FEATURES, STREAMS
+from tongue.ui.research.exhibits import Exhibits
+from tongue.ui.research.saving import table_buttons
+from tongue.ui.shared.access import Viewer
+from tongue.ui.shared.parts import notice
+from tongue.ui.shared.shell import chosen
+
+SHOWN = 200
+KINDS: tuple[research.Kind, ...] = ("comparisons", "words", "peaks")
+_SHOWN_LAST = "role recording_id comparison_id current features stream version tracker references".split()
+
+
+def show(store: Store, viewer: Viewer, lessons: Sequence[Stored]) -> None:
+    kind, filters = _filters(store)
+
+    def table(kind: research.Kind, limit: int | None = None) -> pd.DataFrame:
+        return results(store, kind, lessons, filters, named=viewer.sees_names, limit=limit)
+
+    found = table("comparisons", SHOWN)
+    if found.empty:
+        notice("info", "No comparison fits these filters.")
+    else:
+        rows = found if kind == "comparisons" else table(kind, SHOWN)
+        day = st.column_config.DateColumn(format="YYYY-MM-DD")
+        order = sorted(rows.columns, key=lambda column: column in _SHOWN_LAST)
+        st.dataframe(rows, hide_index=True, height=213, column_order=order, column_config={"recorded_on": day})
+        with st.container(horizontal=True, vertical_alignment="center"):
+            table_buttons(kind.capitalize(), lambda: table(kind))
+            if len(rows) == SHOWN:
+                st.caption(f"The newest {SHOWN} rows are shown. An export has them all.")
+    labels = _labels(found)
+    labels = _linked(store, viewer, (filters, [lesson.id for lesson in lessons]), labels) | labels
+    if labels:
+        st.divider()
+        gone = "That comparison has been deleted, so the newest is shown."
+        number = chosen("Comparison", labels, "comparison", gone=gone)
+        Exhibits(store, viewer, load_lesson(store, number)).show()
+
+
+def _filters(store: Store) -> tuple[research.Kind, research.Filters]:
+    left, middle, right, last = st.columns(4, vertical_alignment="bottom")
+    kind = left.segmented_control("A row for each of the", KINDS, default=KINDS[0], required=True)
+    sentences = middle.multiselect("Sentence", range(1, research.most_sentences(store) + 1), placeholder="All")
+    word = right.text_input("Word")
+    others = last.checkbox(
+        "Every comparison of a lesson",
+        help="Also those with earlier references or another method. A learner then counts more than once.",
+    )
+    features, streams = list[str](), list[str]()
+    if others:
+        left, right = st.columns(2)
+        features += left.multiselect("Features", FEATURES, placeholder="All")
+        streams += right.multiselect("Stream", STREAMS, placeholder="All")
+    return kind, research.Filters(others, tuple(sentences), word, tuple(features), tuple(streams))
+
+
+def _linked(store: Store, viewer: Viewer, choice: object, listed: dict[int, str]) -> dict[int, str]:
+    """The label of the comparison that the address names, or that was last shown, if it is not listed.
+    It stays on offer, however old it is, until the `choice` of filters changes."""
+    shown = st.session_state.get("shown-comparison")
+    asked = st.query_params.get("comparison", str(shown))
+    earlier, st.session_state["research-choice"] = st.session_state.get("research-choice", choice), choice
+    number = int(asked) if asked.isascii() and asked.isdigit() and len(asked) < 10 else 0
+    recording = None if number in listed else research.recording_of(store, number)
+    if recording is None:
+        return {}
+    if earlier != choice and number == shown:
+        st.query_params.pop("comparison", None)
+        del st.session_state["shown-comparison"]
+        return {}
+    only = research.Filters(others=True, comparisons=(number,))
+    return _labels(results(store, "comparisons", [recordings(store)[recording]], only, named=viewer.sees_names))
+
+
+def _labels(comparisons: pd.DataFrame) -> dict[int, str]:
+    labels = {}
+    for row in comparisons.to_dict("records"):
+        speaker = row.get("name", row["speaker"]) + (" (simulated)" if row["simulated"] else "")
+        label = f"{speaker}, {row['recorded_on']:%Y-%m-%d}, {row['text']}: {row['features']}, {row['stream']}"
+        labels[row["comparison_id"]] = label if row["current"] else f"{label}; not current, against {row['references']}"
+    return labels

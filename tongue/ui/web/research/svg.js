@@ -1,0 +1,10 @@
+// Save a figure as SVG, once. The data is the file's name, a line feed, and the figure in Plotly's JSON.
+export default async function ({ data, parentElement }) {
+  if (parentElement.saved) return;
+  parentElement.saved = true;
+  const [name, json] = new TextDecoder().decode(data).split("\n");
+  const figure = JSON.parse(json);
+  while (!window.Plotly) await new Promise((later) => setTimeout(later, 100)); // it comes with the page's first chart
+  const { width, height } = figure.layout;
+  await window.Plotly.downloadImage(figure, { format: "svg", width, height, filename: name.replace(/\.svg$/, "") });
+}
