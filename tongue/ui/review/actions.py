@@ -93,11 +93,14 @@ class EditCue(Action, kw_only=True):
 
 
 class MoveWord(WordAction, kw_only=True):
-    start: float
-    end: float
+    start: float | None = None
+    end: float | None = None
+    """A boundary that is left out stays where it is, also if it has only just been moved."""
 
     def apply(self, store: Store, lesson: Lesson) -> None:
-        boundaries.move_word(store, lesson, self.position, self.start, self.end)
+        word = lesson.words[self.position]
+        start, end = word.start if self.start is None else self.start, word.end if self.end is None else self.end
+        boundaries.move_word(store, lesson, self.position, start, end)
         queue(store).wake()
 
 

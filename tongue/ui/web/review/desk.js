@@ -11,6 +11,8 @@ import { Stage } from "./stage.js";
 import { Timeline } from "./timeline.js";
 import { WordPanel } from "./word.js";
 
+const secondsOutside = ({ start, end }, time) => Math.max(start - time, time - end);
+
 class Desk {
   constructor(server, parent) {
     this.server = server;
@@ -40,14 +42,16 @@ class Desk {
 
   receive(lesson) {
     const before = this.lesson;
-    const isNew = lesson.recording !== before?.recording || lesson.asked_sound !== before.asked_sound;
+    const isNew = ["recording", "text_stamp", "asked_sound"].some((name) => lesson[name] !== before?.[name]);
     this.lesson = lesson;
     this.server.receive(lesson);
     const instances = lesson.sounds.flatMap((sound) => sound.instances);
     this.scenes.receive(lesson, [...instances, ...lesson.peaks, ...lesson.words].map(({ scene }) => scene));
-    if (isNew || (this.focus.position ?? -1) >= lesson.words.length) {
-      this.showProblem(null);
+    const word = lesson.words[this.focus?.position];
+    if (isNew) {
       this.choose(lesson.opening, { reveal: false });
+    } else if (word && secondsOutside(word.scene, this.focus.scene.at) > lesson.context) {
+      this.choose({ position: word.position }, { reveal: false }); // a retake has put it elsewhere
     } else {
       if (lesson.peaks[this.focus.peak]?.time !== before.peaks[this.focus.peak]?.time) this.focus.peak = null;
       this.show();
@@ -84,8 +88,8 @@ class Desk {
   }
 
   chooseTime(time) {
-    const gap = ({ start, end }) => Math.max(start - time, time - end);
-    const nearest = (things) => things.reduce((best, one) => (gap(one.scene) < gap(best.scene) ? one : best));
+    const gap = ({ scene }) => secondsOutside(scene, time);
+    const nearest = (things) => things.reduce((best, one) => (gap(one) < gap(best) ? one : best));
     const said = this.lesson.words.filter((word) => word.said);
     this.choose(said.length ? { position: nearest(said).position } : nearest(this.lesson.stretches));
   }

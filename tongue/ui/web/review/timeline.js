@@ -68,16 +68,16 @@ export class Timeline {
   handles(word) {
     const { shortest } = this.desk.lesson;
     const [earliest, latest] = [Math.max(word.room[0], this.low), Math.min(word.room[1], this.high)];
-    const moveWord = (start, end) => this.desk.actOn(word, { type: "MoveWord", start, end });
+    const moveWord = (boundary) => this.desk.actOn(word, { type: "MoveWord", ...boundary });
     const inner = word.phones.slice(1).map((phone, i) => {
       const move = (time) => this.desk.actOn(word, { type: "MovePhone", phone: i + 1, start: time });
       const label = `Boundary between ${word.phones[i].ipa} and ${phone.ipa}`;
       return this.handle(label, "inner", phone.start, [word.phones[i].start + NUDGE, phone.end - NUDGE], move);
     });
     return [
-      this.handle("Start of the word", "outer", word.start, [earliest, word.end - shortest], (time) => moveWord(time, word.end)),
+      this.handle("Start of the word", "outer", word.start, [earliest, word.end - shortest], (start) => moveWord({ start })),
       inner,
-      this.handle("End of the word", "outer", word.end, [word.start + shortest, latest], (time) => moveWord(word.start, time)),
+      this.handle("End of the word", "outer", word.end, [word.start + shortest, latest], (end) => moveWord({ end })),
     ];
   }
 
