@@ -63,6 +63,7 @@ def test_each_exhibit_of_a_lesson_against_the_models_names_its_comparison(visito
 def test_a_before_and_after_study_from_the_filters_to_the_files(visitor, study):  # noqa: F811
     with served(study.folder) as address:
         page = visitor(f"{address}/research")
+        fine(page)
         choose(page, "Speaker", "Aiko")
         page.keyboard.press("Escape")
         expect(page.get_by_text("has been deleted")).to_have_count(0)

@@ -53,6 +53,9 @@ def test_sides_by_verdict_and_those_that_cannot_be_drawn(study):
     found = contrast(study, lessons, Side(R, aiko, which="flagged"), Side(("-r",), aiko, "latest", "fine"))
     assert [mean.tokens for mean in found.means] == [6, 1]
     assert np.isnan(found.means[1].band.margin()).all() and "no band" in caption(found, "AB")
+    botan = Selection(speakers=(lesson_of(study, "Botan").speaker.id,))
+    assert "their anatomy" in caption(contrast(study, lessons, Side(R, aiko), Side(R, botan)), "AB")
+    assert "nothing of others" in caption(contrast(study, lessons, Side(R, botan), Side(("l",), botan)), "AB")
     with pytest.raises(NoTokens, match="Side B"):
         contrast(study, lessons, Side(R), Side(R, Selection(recordings=(lesson_of(study, "Chiyo").id,))))
     with pytest.raises(NoTokens, match="two different days"):

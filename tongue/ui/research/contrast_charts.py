@@ -11,11 +11,6 @@ from tongue.trajectories.bands import Estimate
 from tongue.ui.research.figures import COLOURS, GREY, plain, shade, style
 
 _MOST_PALATES = 12
-_SCOPE = {
-    "speaker": "",
-    "lesson": " It is of one speaker, and says nothing of others.",
-    "word": " It is of one lesson on each side, so it cannot tell a change of speech from a change of probe.",
-}
 
 
 def _unit(found: Contrast) -> str:
@@ -61,13 +56,25 @@ def caption(found: Contrast, labels: Sequence[str]) -> str:
     """What the figures are of, and how far they reach."""
     sentences = ["Simulated data."] if found.simulated else []
     sentences += [_side(label, mean) for label, mean in zip(labels, found.means, strict=True)]
-    sentences.append(f"The difference has {_band(found.difference)}.{_SCOPE[found.difference.level]}")
+    sentences.append(f"The difference has {_band(found.difference)}.{_scope(found)}")
     sentences.append("Diamonds mark the points that differ, allowing for 11 tests.")
     sentences.append("Contours are from the middle of each phone, and lessons are scaled to their mean size.")
     if found.assumed_scale:
         sentences.append("The scale of at least one lesson is assumed, so the millimetres are approximate.")
     trackers = sorted({lesson.tracker for mean in found.means for lesson in mean.lessons})
     return " ".join([*sentences, f"Tracker: {', '.join(trackers)}."])
+
+
+def _scope(found: Contrast) -> str:
+    """What a difference that is not over speakers cannot show."""
+    if found.difference.level == "speaker":
+        return ""
+    first, second = (mean.lessons[0] for mean in found.means)
+    if first.speaker.id != second.speaker.id:
+        return " It is of one speaker on each side, so it cannot tell their speech from their anatomy."
+    if found.difference.level == "word" and first.id != second.id:
+        return " It is of one lesson on each side, so it cannot tell a change of speech from a change of probe."
+    return " It is of one speaker, and says nothing of others."
 
 
 def _side(label: str, mean: Mean) -> str:
