@@ -6,7 +6,7 @@ from tongue.demo.articulation import Anatomy
 from tongue.io.roster import Person
 from tongue.speech.passage import WOLF, parse
 
-_R, _L, _TH, _AR, _ER = ("R", "DX"), ("L", "DX"), ("TH", "S"), ("R", "AA"), ("ER", "AA")
+_R, _L, _TH, _ER = ("R", "L"), ("L", "R"), ("TH", "S"), ("ER", "AA")
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Take:
     day: str
     pace: float
     errors: dict[str, tuple[str, str]] = field(default_factory=dict)
-    """By word: the right sound, and the one said in its place."""
+    """By word: the phone that is meant, and the one said in its place."""
 
     @property
     def planted(self) -> dict[int, tuple[str, str]]:
@@ -29,7 +29,7 @@ def _native(letter: str) -> Person:
 
 
 _FIRST, _SECOND = Person("Learner A", "learner", "Japanese"), Person("Learner B", "learner", "Japanese")
-_LASTING = {"shepherd": _ER, "dark": _AR, "ran": _R, "rushed": _R}
+_LASTING = {"ran": _R, "rushed": _R, "concern": _ER}
 
 TAKES = [
     Take(_native("A"), "ljspeech", Anatomy(0.97, 0, 1.0, 1), "2026-10-05", 1.1),
@@ -41,16 +41,15 @@ TAKES = [
         Anatomy(0.93, 4, 1.0, 4),
         "2026-10-12",
         1.3,
-        _LASTING
-        | {"raising": _R, "forest": _R, "heard": _ER, "concern": _ER, "thought": _TH, "later": _L, "little": _L},
+        _LASTING | {"raising": _R, "forest": _R, "heard": _ER, "thought": _TH, "later": _L, "little": _L},
     ),
     Take(_FIRST, "ljspeech", Anatomy(0.93, -2, 1.0, 4), "2026-11-16", 1.2, _LASTING),
     Take(
         _SECOND,
-        "john",
+        "kristin",
         Anatomy(1.08, -7, 1.04, 5),
         "2026-11-16",
         1.3,
-        {"shepherd": _ER, "dark": _AR, "thought": _TH, "flocks": _L, "village": _L, "later": _L, "wolf": _L},
+        {"heard": _ER, "concern": _ER, "thought": _TH, "flocks": _L, "little": _L, "later": _L},
     ),
 ]
