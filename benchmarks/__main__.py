@@ -57,6 +57,14 @@ def verdicts() -> None:
 
 
 @app.command()
+def joint() -> None:
+    """The audio and the tongue, alone and together."""
+    from benchmarks.joint import alone_and_together
+
+    show("Another phone claimed in native sentences", alone_and_together())
+
+
+@app.command()
 def autoencoder(
     preset: Literal["quick", "paper"] = "quick",
     sweeps: Annotated[bool, typer.Option("--sweeps", help="Run Tables 1 to 4 instead.")] = False,
@@ -81,6 +89,24 @@ def speed(
     from benchmarks import speed as timing
 
     show("Speed", timing.table(keep, only))
+
+
+@app.command()
+def live(
+    short: Annotated[bool, typer.Option("--short", help="One minute's reading, and a few clips.")] = False,
+) -> None:
+    """Recording and practice, with files as the browser's devices. Run nothing else meanwhile."""
+    from benchmarks import live as timing
+
+    show("Live", timing.table(short=short))
+
+
+@app.command()
+def study() -> None:
+    """A study's exports and tables with 200 students. Run nothing else meanwhile."""
+    from benchmarks import study as timing
+
+    show("A study of 200 simulated students", timing.table())
 
 
 app()

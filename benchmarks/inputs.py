@@ -17,7 +17,7 @@ from tongue.io.movie import write_movie
 from tongue.store.database import Store
 
 
-def _speech(speaker: int, seconds: int) -> np.ndarray:
+def speech(speaker: int, seconds: int) -> np.ndarray:
     """The passage, once a minute."""
     samples = read_audio(sorted(DEMO.glob("*/*.mp4"))[-1 - speaker], AUDIO_RATE)
     assert samples is not None
@@ -32,7 +32,7 @@ def video(path: Path, speaker: int = 3, seconds: int = 60, size: tuple[int, int]
         assert source is not None
         loop = cycle([frame.picture for frame in source.stream()][:: 120 // rate])
         frames = (Frame(i / rate, cv2.resize(next(loop), size)) for i in range(seconds * rate))
-        write_movie(path, frames, _speech(speaker, seconds), quality=23)
+        write_movie(path, frames, speech(speaker, seconds), quality=23)
     return path
 
 
@@ -43,7 +43,7 @@ def raw_export(path: Path) -> Path:
         source = open_recording(DATA / "aaa" / "File156.ult")
         path.write_bytes(source.path.read_bytes() * round(60 / (source.duration - 0.6)))
         shutil.copy(DATA / "aaa" / "File156US.txt", path.with_suffix(".param"))
-        path.with_suffix(".wav").write_bytes(wav_bytes(_speech(3, 60), AUDIO_RATE))
+        path.with_suffix(".wav").write_bytes(wav_bytes(speech(3, 60), AUDIO_RATE))
     return path
 
 
@@ -70,7 +70,7 @@ def enlarge(store: Store, students: int = 200, lessons: int = 5, methods: int = 
             f"id = {number}",
         ),
         **dict.fromkeys(
-            ("words", "peaks", "comparison_references"),
+            ("words", "phones", "peaks", "comparison_references"),
             ("10000 + i AS comparison_id", students * each, f"comparison_id = {number}"),
         ),
     }
