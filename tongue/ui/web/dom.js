@@ -3,7 +3,9 @@ const SVG_TAGS = new Set(["svg", "path", "rect", "line", "text", "g"]);
 
 // A name that starts with "on" is a handler. Attributes and children that are null, undefined or false are left out.
 export function element(tag, attributes = {}, ...children) {
-  const node = SVG_TAGS.has(tag) ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
+  const node = SVG_TAGS.has(tag)
+    ? document.createElementNS("http://www.w3.org/2000/svg", tag)
+    : document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) node[name] = value;
     else if (isGiven(value)) node.setAttribute(name, value);
@@ -21,13 +23,22 @@ export function button(label, onclick, attributes = {}) {
 }
 
 export function checkbox(label, checked, change) {
-  return element("label", {}, element("input", { type: "checkbox", checked, onchange: (event) => change(event.target.checked) }), label);
+  return element(
+    "label",
+    {},
+    element("input", { type: "checkbox", checked, onchange: (event) => change(event.target.checked) }),
+    label,
+  );
 }
 
 // `options` are pairs of a value and its label.
 export function dropdown(label, options, chosen, change) {
   const choices = options.map(([value, text]) => element("option", { selected: value === chosen }, text));
-  return element("select", { "aria-label": label, onchange: (event) => change(options[event.target.selectedIndex][0]) }, choices);
+  return element(
+    "select",
+    { "aria-label": label, onchange: (event) => change(options[event.target.selectedIndex][0]) },
+    choices,
+  );
 }
 
 // Fill `node` again only if `inputs` have changed, so that an answer from the server does not swallow a click.

@@ -24,7 +24,8 @@ export class Playback {
     this.clips = clips;
     this.screens = clips.map((_, i) => this.screens[i] ?? new Screen("reference", this.wording));
     this.screens.forEach((screen, i) => screen.load(clips[i]));
-    if (this.node.children.length !== clips.length) this.node.replaceChildren(...this.screens.map((screen) => screen.figure));
+    if (this.node.children.length !== clips.length)
+      this.node.replaceChildren(...this.screens.map((screen) => screen.figure));
     this.seek(time);
   }
 

@@ -18,7 +18,8 @@ export class CommentBox {
     };
     this.box.onblur = () => this.save();
     // A tap on a phone does not always take the focus.
-    for (const event of ["pointerdown", "beforeunload"]) addEventListener(event, () => this.save(), { capture: true, signal: desk.listeners.signal });
+    for (const event of ["pointerdown", "beforeunload"])
+      addEventListener(event, () => this.save(), { capture: true, signal: desk.listeners.signal });
   }
 
   // `key` names the record, and `store` saves a text to that record.

@@ -27,17 +27,26 @@ export class Comparing {
     this.method.hidden = !comparing.features.length;
     redraw(this.method, [recording, comparing.features, features, stream], () => [
       labelled("Features", comparing.features, features, (value) => this.change({ features: value, stream: null })),
-      labelled("Stream", comparing.streams.map((name) => [name, name]), stream, (value) => this.change({ stream: value })),
+      labelled(
+        "Stream",
+        comparing.streams.map((name) => [name, name]),
+        stream,
+        (value) => this.change({ stream: value }),
+      ),
     ]);
     this.references.hidden = !comparing.natives.length;
-    this.summary.textContent = references.length ? `Native speakers: ${references.length} of ${comparing.natives.length}` : "Native speakers: none";
+    this.summary.textContent = references.length
+      ? `Native speakers: ${references.length} of ${comparing.natives.length}`
+      : "Native speakers: none";
     const tick = (id, on) => {
       const others = (this.asked ?? comparing.now).references.filter((other) => other !== id);
       this.change({ references: on ? [...others, id] : others });
     };
     redraw(this.natives, [recording, comparing, references], () => [
       comparing.natives.map(([id, name]) => checkbox(name, references.includes(id), (on) => tick(id, on))),
-      comparing.sets.map(([members, name]) => button(`The whole set ${name}`, () => this.change({ references: members }), { class: "link" })),
+      comparing.sets.map(([members, name]) =>
+        button(`The whole set ${name}`, () => this.change({ references: members }), { class: "link" }),
+      ),
       button("The built-in models", () => this.change({ references: [] }), { class: "link" }),
     ]);
   }

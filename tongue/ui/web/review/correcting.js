@@ -8,13 +8,16 @@ const REACH = 12;
 export function allowCorrecting(playback, moved) {
   const [screen] = playback.screens;
   const { canvas } = screen;
-  const placeOf = (event) => [event.offsetX, event.offsetY].map((v) => clamp((v * SIDE) / canvas.clientWidth, 0, SIDE) - 0.5);
+  const placeOf = (event) =>
+    [event.offsetX, event.offsetY].map((v) => clamp((v * SIDE) / canvas.clientWidth, 0, SIDE) - 0.5);
   let held = null;
   canvas.onpointerdown = (event) => {
     if (!screen.showsPoints || !screen.clip.times.length) return;
     playback.pause();
     const [x, y] = placeOf(event);
-    const gaps = screen.clip.points[screen.row].map((point) => (point[0] === null ? Infinity : Math.hypot(point[0] - x, point[1] - y)));
+    const gaps = screen.clip.points[screen.row].map((point) =>
+      point[0] === null ? Infinity : Math.hypot(point[0] - x, point[1] - y),
+    );
     const nearest = Math.min(...gaps);
     held = nearest < REACH ? { frame: screen.clip.frames[screen.row], point: gaps.indexOf(nearest) } : null;
     canvas.setPointerCapture(event.pointerId);

@@ -26,8 +26,24 @@ class Desk {
     this.problem = element("div", { class: "problem", title: "Click to close", onclick: () => this.showProblem(null) });
     this.contrasts = element("ul", { class: "contrasts", "aria-label": "Contrasts" });
     this.stretches = element("div", { class: "chips" });
-    const side = element("div", { class: "side" }, this.sounds.node, this.contrasts, this.stretches, this.passage.node, this.comment.node);
-    const main = element("div", { class: "main" }, this.stage.node, this.word.node, this.timeline.node, this.chart.node, this.comparing.node);
+    const side = element(
+      "div",
+      { class: "side" },
+      this.sounds.node,
+      this.contrasts,
+      this.stretches,
+      this.passage.node,
+      this.comment.node,
+    );
+    const main = element(
+      "div",
+      { class: "main" },
+      this.stage.node,
+      this.word.node,
+      this.timeline.node,
+      this.chart.node,
+      this.comparing.node,
+    );
     this.node = Object.assign(element("div", { class: "desk" }, this.problem, side, main), { desk: this });
     server.holdClicksOutside(this.node, this.listeners.signal);
     parent.append(this.node);
@@ -46,7 +62,10 @@ class Desk {
     this.lesson = lesson;
     this.server.receive(lesson);
     const instances = lesson.sounds.flatMap((sound) => sound.instances);
-    this.scenes.receive(lesson, [...instances, ...lesson.peaks, ...lesson.words].map(({ scene }) => scene));
+    this.scenes.receive(
+      lesson,
+      [...instances, ...lesson.peaks, ...lesson.words].map(({ scene }) => scene),
+    );
     const word = lesson.words[this.focus?.position];
     if (isNew) {
       this.choose(lesson.opening, { reveal: false });
@@ -70,13 +89,24 @@ class Desk {
   }
 
   showProblem(problem) {
-    redraw(this.problem, problem ?? null, () => problem && element("div", { class: "notice error", role: "alert" }, element("b", {}, "Problem"), problem));
+    redraw(
+      this.problem,
+      problem ?? null,
+      () => problem && element("div", { class: "notice error", role: "alert" }, element("b", {}, "Problem"), problem),
+    );
   }
 
   // `position` is a word and `peak` a rank; with neither, `scene` is a stretch of the recording.
   choose({ position = null, peak = null, sound = this.focus?.sound, scene = null }, { reveal = true } = {}) {
-    const instance = this.lesson.sounds.find((one) => one.sound === sound)?.instances.find((one) => one.position === position);
-    this.focus = { position, peak, sound, scene: scene ?? (this.lesson.peaks[peak] ?? instance ?? this.lesson.words[position]).scene };
+    const instance = this.lesson.sounds
+      .find((one) => one.sound === sound)
+      ?.instances.find((one) => one.position === position);
+    this.focus = {
+      position,
+      peak,
+      sound,
+      scene: scene ?? (this.lesson.peaks[peak] ?? instance ?? this.lesson.words[position]).scene,
+    };
     this.stage.stop();
     this.show(true);
     if (reveal) this.stage.playback.node.scrollIntoView({ block: "nearest" });
@@ -111,11 +141,17 @@ class Desk {
     this.timeline.show(scene, focus.position);
     for (const part of [this.sounds, this.passage, this.word, this.chart, this.comparing]) part.show();
     const { recording, contrasts, stretches } = lesson;
-    this.comment.show(String(recording), lesson.comment, (text) => this.act({ recording, type: "CommentOnLesson", text }));
-    redraw(this.contrasts, contrasts, () => contrasts.map(({ state, sentence }) => element("li", { class: state }, sentence)));
-    const stretchButton = ({ label, scene }) => element("button", { class: "chip", onclick: () => this.choose({ scene }) }, label);
+    this.comment.show(String(recording), lesson.comment, (text) =>
+      this.act({ recording, type: "CommentOnLesson", text }),
+    );
+    redraw(this.contrasts, contrasts, () =>
+      contrasts.map(({ state, sentence }) => element("li", { class: state }, sentence)),
+    );
+    const stretchButton = ({ label, scene }) =>
+      element("button", { class: "chip", onclick: () => this.choose({ scene }) }, label);
     redraw(this.stretches, stretches, () => stretches.map(stretchButton));
-    for (const word of this.node.querySelectorAll("[data-position]")) word.ariaPressed = Number(word.dataset.position) === focus.position;
+    for (const word of this.node.querySelectorAll("[data-position]"))
+      word.ariaPressed = Number(word.dataset.position) === focus.position;
     this.server.showing = { recording, version: lesson.version, scene };
     this.scenes.need(this.upcoming ? [scene, this.upcoming] : [scene]);
   }

@@ -19,10 +19,15 @@ export class Passage {
       }),
       " ",
     ];
-    const marks = Object.entries(verdicts).filter(([verdict]) => verdict !== "ok" && words.some((word) => word.verdict === verdict));
+    const marks = Object.entries(verdicts).filter(
+      ([verdict]) => verdict !== "ok" && words.some((word) => word.verdict === verdict),
+    );
     const key = marks.map(([verdict, meaning]) => element("span", { class: `word ${verdict}` }, meaning));
     const shape = words.map(({ text, verdict, comment, sentence }) => [text, verdict, Boolean(comment), sentence]);
-    redraw(this.node, shape, () => [element("div", { class: "passage" }, words.map(wordButton)), element("div", { class: "key" }, key.length > 0 && "Key:", key)]);
+    redraw(this.node, shape, () => [
+      element("div", { class: "passage" }, words.map(wordButton)),
+      element("div", { class: "key" }, key.length > 0 && "Key:", key),
+    ]);
     this.node.hidden = !words.length;
   }
 }

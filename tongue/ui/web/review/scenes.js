@@ -39,7 +39,9 @@ export class Scenes {
 
   need(scenes) {
     const missing = scenes.filter((scene) => !this.moving(scene));
-    const wanted = missing.length ? missing : this.background.filter((scene) => !this.still(scene)).slice(0, STILLS_AT_ONCE);
+    const wanted = missing.length
+      ? missing
+      : this.background.filter((scene) => !this.still(scene)).slice(0, STILLS_AT_ONCE);
     const pending = this.asked && (!missing.length || this.asked === JSON.stringify(wanted));
     this.complete = !wanted.length;
     if (this.complete || pending) return;

@@ -23,7 +23,9 @@ export class Sounds {
   get foremost() {
     const { list } = this;
     const showsAll = this.showsAll || list.length <= FIRST_FEW + 1;
-    return list.filter((sound, i) => showsAll || i < FIRST_FEW || sound.target || sound.sound === this.desk.focus.sound);
+    return list.filter(
+      (sound, i) => showsAll || i < FIRST_FEW || sound.target || sound.sound === this.desk.focus.sound,
+    );
   }
 
   show() {
@@ -51,49 +53,82 @@ export class Sounds {
     );
     const setTarget = () => desk.act({ type: "SetTarget", sound: sound.sound, on: !sound.target });
     const label = `This week’s target: ${sound.sound}`;
-    const star = button(sound.target ? "★" : "☆", setTarget, { class: "star", "aria-pressed": String(sound.target), "aria-label": label, title: label });
-    return element("div", { class: open ? "sound open" : "sound" }, element("div", { class: "row" }, heading, sound.sound !== "" && star), open && this.drawDetails(sound));
+    const star = button(sound.target ? "★" : "☆", setTarget, {
+      class: "star",
+      "aria-pressed": String(sound.target),
+      "aria-label": label,
+      title: label,
+    });
+    return element(
+      "div",
+      { class: open ? "sound open" : "sound" },
+      element("div", { class: "row" }, heading, sound.sound !== "" && star),
+      open && this.drawDetails(sound),
+    );
   }
 
   drawDetails(sound) {
     const { desk } = this;
     const chip = (instance) =>
-      button(desk.lesson.words[instance.position].text, () => desk.choose({ position: instance.position, sound: sound.sound }), {
-        class: `chip ${instance.decision ?? "undecided"}`,
-        title: instance.decision,
-        "data-position": instance.position,
-      });
+      button(
+        desk.lesson.words[instance.position].text,
+        () => desk.choose({ position: instance.position, sound: sound.sound }),
+        {
+          class: `chip ${instance.decision ?? "undecided"}`,
+          title: instance.decision,
+          "data-position": instance.position,
+        },
+      );
     const showFine = () => ((this.showsFine = true), desk.show());
     const fine =
       this.showsFine || !sound.instances.length
         ? sound.fine.map((position) => chip({ position, decision: "fine" }))
         : sound.fine.length > 0 && button(`+ ${sound.fine.length} fine`, showFine, { class: "link" });
-    const editCue = button("Edit", () => desk.act({ type: "EditCue", sound: sound.sound }), { class: "link", "aria-label": `Edit the cue for ${sound.sound}` });
+    const editCue = button("Edit", () => desk.act({ type: "EditCue", sound: sound.sound }), {
+      class: "link",
+      "aria-label": `Edit the cue for ${sound.sound}`,
+    });
     return element(
       "div",
       { class: "details" },
       sound.finding && element("p", {}, sound.finding),
       element("div", { class: "chips" }, sound.instances.map(chip), fine),
-      sound.instances.length > 0 && element("div", { class: "actions" }, button("▶ Play all", () => desk.playAll(sound)), this.drawDecisions([sound], "all")),
+      sound.instances.length > 0 &&
+        element(
+          "div",
+          { class: "actions" },
+          button("▶ Play all", () => desk.playAll(sound)),
+          this.drawDecisions([sound], "all"),
+        ),
       sound.cue && element("p", { class: "quiet" }, element("b", {}, "Cue: "), sound.cue, " ", editCue),
     );
   }
 
   drawRest(sounds) {
     const flags = sounds.reduce((sum, sound) => sum + sound.flagged, 0);
-    const more = button(`${sounds.length} more sounds, ${flags} flagged`, () => ((this.showsAll = true), this.desk.show()), { class: "link" });
+    const more = button(
+      `${sounds.length} more sounds, ${flags} flagged`,
+      () => ((this.showsAll = true), this.desk.show()),
+      { class: "link" },
+    );
     return element("div", { class: "actions rest" }, more, this.drawDecisions(sounds, "these"));
   }
 
   // Words that were decided one by one keep their decisions.
   drawDecisions(sounds, which) {
     const decide = (decision, instancesOf) => {
-      const flags = sounds.map((sound) => ({ sound: sound.sound, positions: instancesOf(sound).map(({ position }) => position) }));
+      const flags = sounds.map((sound) => ({
+        sound: sound.sound,
+        positions: instancesOf(sound).map(({ position }) => position),
+      }));
       this.desk.act({ type: "Decide", text_stamp: this.desk.lesson.text_stamp, decision, flags });
-      const next = decision && this.foremost.find((sound) => !sounds.some((done) => done.sound === sound.sound) && undecided(sound).length);
+      const next =
+        decision &&
+        this.foremost.find((sound) => !sounds.some((done) => done.sound === sound.sound) && undecided(sound).length);
       if (next) this.desk.chooseSound(next);
     };
-    if (!sounds.some((sound) => undecided(sound).length)) return button("Undo", () => decide(null, (sound) => sound.instances));
+    if (!sounds.some((sound) => undecided(sound).length))
+      return button("Undo", () => decide(null, (sound) => sound.instances));
     const some = sounds.some((sound) => undecided(sound).length < sound.instances.length) ? "the rest" : which;
     return [
       button(`Confirm ${some}`, () => decide("confirmed", undecided), { class: "confirm" }),

@@ -4,7 +4,11 @@ import { Playback } from "../playback.js";
 import { allowCorrecting } from "./correcting.js";
 
 const WORDING = { target: "target", picture: "The tongue of {}" };
-const SPEEDS = [[1, "1×"], [0.5, "½×"], [0.25, "¼×"]];
+const SPEEDS = [
+  [1, "1×"],
+  [0.5, "½×"],
+  [0.25, "¼×"],
+];
 const AROUND = 0.08;
 
 export class Stage {
@@ -14,7 +18,9 @@ export class Stage {
     this.playButton = button("", () => (playback.playing ? this.stop() : this.play()), { class: "play" });
     this.readout = element("output");
     this.voices = element("span");
-    this.undo = button("Undo the corrections", () => desk.act({ type: "UndoPoints", frames: this.corrected() }), { class: "link" });
+    this.undo = button("Undo the corrections", () => desk.act({ type: "UndoPoints", frames: this.corrected() }), {
+      class: "link",
+    });
     this.forFrames = [
       button("‹", () => this.step(-1), { "aria-label": "Previous frame", title: "Previous frame" }),
       button("›", () => this.step(1), { "aria-label": "Next frame", title: "Next frame" }),
@@ -23,7 +29,18 @@ export class Stage {
     const [previous, next, correct] = this.forFrames;
     const speed = dropdown("Speed", SPEEDS, 1, (value) => (playback.speed = value));
     const loop = checkbox("Loop", false, (on) => (this.loop = on));
-    const controls = element("div", { class: "controls" }, this.playButton, previous, next, speed, this.voices, loop, correct, this.undo);
+    const controls = element(
+      "div",
+      { class: "controls" },
+      this.playButton,
+      previous,
+      next,
+      speed,
+      this.voices,
+      loop,
+      correct,
+      this.undo,
+    );
     playback.screens[0].figure.append(this.readout);
     this.node = Object.assign(element("div", { class: "player" }, playback.node, controls), { playback });
     allowCorrecting(playback, (moved) => desk.act({ type: "MovePoint", ...moved }));
@@ -46,9 +63,15 @@ export class Stage {
   }
 
   showControls(clips) {
-    const voices = clips.flatMap((clip, i) => (i === 0 || !clip.model ? [[i, i ? `Hear native ${i}` : "Hear the learner"]] : []));
+    const voices = clips.flatMap((clip, i) =>
+      i === 0 || !clip.model ? [[i, i ? `Hear native ${i}` : "Hear the learner"]] : [],
+    );
     if (!voices.some(([i]) => i === this.heard)) this.heard = 0;
-    redraw(this.voices, voices, () => voices.length > 1 && dropdown("Hear", voices, this.heard, (i) => (this.heard = i)));
+    redraw(
+      this.voices,
+      voices,
+      () => voices.length > 1 && dropdown("Hear", voices, this.heard, (i) => (this.heard = i)),
+    );
     this.voices.hidden = voices.length < 2;
     this.forFrames.forEach((control) => (control.hidden = !clips[0].times.length));
     this.undo.hidden = !this.corrected().length;

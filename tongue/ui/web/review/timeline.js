@@ -10,7 +10,8 @@ export class Timeline {
     this.tiers = element("div", { class: "tiers" });
     this.playhead = element("div", { class: "playhead" });
     this.node = element("div", { class: "timeline" }, this.signal, this.tiers, this.playhead);
-    this.signal.onpointerdown = this.signal.onpointermove = (event) => event.buttons && desk.stage.seek(this.timeAt(event));
+    this.signal.onpointerdown = this.signal.onpointermove = (event) =>
+      event.buttons && desk.stage.seek(this.timeAt(event));
   }
 
   show(scene, position) {
@@ -43,11 +44,23 @@ export class Timeline {
 
   drawSignal({ waveform, spectrogram }) {
     if (!spectrogram) return element("p", { class: "quiet" }, "This recording has no audio.");
-    const outline = [...waveform.map((level, i) => `${i},${-level}`), ...waveform.map((level, i) => `${i},${level}`).reverse()];
-    const box = { viewBox: `0 -1 ${waveform.length - 1} 2`, preserveAspectRatio: "none", role: "img", "aria-label": "Waveform" };
+    const outline = [
+      ...waveform.map((level, i) => `${i},${-level}`),
+      ...waveform.map((level, i) => `${i},${level}`).reverse(),
+    ];
+    const box = {
+      viewBox: `0 -1 ${waveform.length - 1} 2`,
+      preserveAspectRatio: "none",
+      role: "img",
+      "aria-label": "Waveform",
+    };
     return [
       element("svg", box, element("path", { d: `M${outline.join("L")}Z` })),
-      element("img", { alt: "Spectrogram, up to 8 kHz", draggable: "false", src: `data:image/jpeg;base64,${spectrogram}` }),
+      element("img", {
+        alt: "Spectrogram, up to 8 kHz",
+        draggable: "false",
+        src: `data:image/jpeg;base64,${spectrogram}`,
+      }),
     ];
   }
 
@@ -60,8 +73,14 @@ export class Timeline {
     return element(
       "div",
       { class: chosen ? "chosen" : "beside" },
-      phones.map((phone) => element("span", { class: phone.flagged ? "phone flagged" : "phone", style: span(phone) }, phone.ipa)),
-      button(word.text, () => this.desk.choose({ position: word.position }), { class: "interval", style: span(word), tabindex: -1 }),
+      phones.map((phone) =>
+        element("span", { class: phone.flagged ? "phone flagged" : "phone", style: span(phone) }, phone.ipa),
+      ),
+      button(word.text, () => this.desk.choose({ position: word.position }), {
+        class: "interval",
+        style: span(word),
+        tabindex: -1,
+      }),
     );
   }
 
@@ -75,7 +94,9 @@ export class Timeline {
       return this.handle(label, "inner", phone.start, [word.phones[i].start + NUDGE, phone.end - NUDGE], move);
     });
     return [
-      this.handle("Start of the word", "outer", word.start, [earliest, word.end - shortest], (start) => moveWord({ start })),
+      this.handle("Start of the word", "outer", word.start, [earliest, word.end - shortest], (start) =>
+        moveWord({ start }),
+      ),
       inner,
       this.handle("End of the word", "outer", word.end, [word.start + shortest, latest], (end) => moveWord({ end })),
     ];
@@ -84,7 +105,14 @@ export class Timeline {
   handle(label, kind, original, [earliest, latest], move) {
     let time = original;
     const limits = { "aria-valuemin": earliest.toFixed(3), "aria-valuemax": latest.toFixed(3) };
-    const node = element("div", { class: `handle ${kind}`, role: "slider", tabindex: 0, "aria-label": label, title: `${label}: drag it`, ...limits });
+    const node = element("div", {
+      class: `handle ${kind}`,
+      role: "slider",
+      tabindex: 0,
+      "aria-label": label,
+      title: `${label}: drag it`,
+      ...limits,
+    });
     const place = (to) => {
       time = to;
       node.style.left = this.percent(time - this.low);

@@ -8,7 +8,13 @@ export class WordPanel {
     this.findings = element("div", { class: "findings" });
     this.comment = new CommentBox("Comment on this word", desk);
     this.links = element("div", { class: "actions" });
-    this.node = element("section", { class: "word-panel", "aria-label": "The chosen word" }, this.findings, this.comment.node, this.links);
+    this.node = element(
+      "section",
+      { class: "word-panel", "aria-label": "The chosen word" },
+      this.findings,
+      this.comment.node,
+      this.links,
+    );
   }
 
   show() {
@@ -18,30 +24,52 @@ export class WordPanel {
     this.node.hidden = !words.length;
     this.comment.node.hidden = this.links.hidden = !word;
     const inputs = [recording, word && { ...word, comment: "" }];
-    redraw(this.findings, inputs, () => (word ? this.drawFindings(word) : element("p", { class: "quiet" }, "No word is said here.")));
+    redraw(this.findings, inputs, () =>
+      word ? this.drawFindings(word) : element("p", { class: "quiet" }, "No word is said here."),
+    );
     if (!word) return;
     redraw(this.links, inputs, () => this.drawLinks(word));
-    this.comment.show(`${recording} ${word.position} ${word.text}`, word.comment, (text) => desk.actOn(word, { recording, type: "Comment", text }));
+    this.comment.show(`${recording} ${word.position} ${word.text}`, word.comment, (text) =>
+      desk.actOn(word, { recording, type: "Comment", text }),
+    );
   }
 
   drawFindings(word) {
-    const decide = (decision, sound = null) => this.desk.act({ type: "Decide", text_stamp: this.desk.lesson.text_stamp, decision, flags: [{ sound, positions: [word.position] }] });
+    const decide = (decision, sound = null) =>
+      this.desk.act({
+        type: "Decide",
+        text_stamp: this.desk.lesson.text_stamp,
+        decision,
+        flags: [{ sound, positions: [word.position] }],
+      });
     const toggle = ({ sound, flagged, found }) => {
       const decision = !flagged ? "confirmed" : found ? "dismissed" : null;
       const label = flagged ? `Take the flag off ${sound}` : `Flag ${sound}`;
-      return button(sound, () => decide(decision, sound), { class: flagged ? "chip undecided" : "chip", "aria-label": label, title: label });
+      return button(sound, () => decide(decision, sound), {
+        class: flagged ? "chip undecided" : "chip",
+        "aria-label": label,
+        title: label,
+      });
     };
     const isOpen = word.verdict === "different" && !word.decision;
     const decisions = [
-      isOpen && [button("Confirm", () => decide("confirmed"), { class: "confirm" }), button("Dismiss", () => decide("dismissed"))],
+      isOpen && [
+        button("Confirm", () => decide("confirmed"), { class: "confirm" }),
+        button("Dismiss", () => decide("dismissed")),
+      ],
       word.decision && button("Undo", () => decide(null)),
-      !isOpen && !word.decision && word.said && !word.sounds.length && button("Flag this word", () => decide("confirmed")),
+      !isOpen &&
+        !word.decision &&
+        word.said &&
+        !word.sounds.length &&
+        button("Flag this word", () => decide("confirmed")),
     ];
     return [
       element("div", { class: "actions" }, element("h3", {}, word.text), decisions),
       element("p", { class: `standing ${word.verdict}` }, word.standing),
       word.finding && element("p", {}, word.finding),
-      word.sounds.length > 0 && element("div", { class: "chips" }, element("span", { class: "quiet" }, "Flag"), word.sounds.map(toggle)),
+      word.sounds.length > 0 &&
+        element("div", { class: "chips" }, element("span", { class: "quiet" }, "Flag"), word.sounds.map(toggle)),
     ];
   }
 
