@@ -68,7 +68,7 @@ def test_a_flag_says_what_it_rests_on(lesson, basis, standing, verb):
     lesson = with_word(lesson, made.RAIN, replace(lesson.comparison.words[made.RAIN], basis=basis))
     assert findings.standing(lesson, made.RAIN).endswith(f": {standing}")
     assert findings.of_word(lesson, made.RAIN).startswith(f"The r {verb} like ")
-    assert f"1 {standing}" in findings.of_sound(lesson, "r")
+    assert f"({standing})" in findings.of_sound(lesson, "r")
 
 
 def test_a_word_that_was_not_said_is_offered_the_place_between_its_neighbours(school, lesson):

@@ -77,7 +77,8 @@ def of_sound(lesson: Lesson, sound: str) -> str:
     mistake, count = Counter(_mistake(*one) for one in wrong).most_common(1)[0]
     subject = "It" if count == len(wrong) else "Most often it"
     bases = Counter(word.basis or "seen" for word in judgements if word.verdict == "different")
-    evidence = ", ".join(f"{number} {_BASES[basis]}" for basis, number in bases.most_common())
+    counted = [f"{number} {_BASES[basis]}" for basis, number in bases.most_common()]
+    evidence = ", ".join(counted) if len(bases) > 1 else _BASES[next(iter(bases))]
     return f"{subject} {mistake} ({evidence})."
 
 
