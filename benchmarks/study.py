@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.inputs import enlarge
 from benchmarks.simulated import reader
 from tongue.core.reading import Reading
 from tongue.core.signals import Series
@@ -36,8 +37,6 @@ _MUTIS_SIZE = 1872
 
 def school(folder: Path) -> Store:
     """200 students with 5 lessons each, and 5,000 comparisons."""
-    from benchmarks.inputs import enlarge
-
     store, reading, path = open_store(folder / "store"), reader(1, {"R": "L"}), folder / "learner.csv"
     path.write_text(as_csv(reading.contours))
     write_words(path.with_suffix(".TextGrid"), reading.words, reading.duration)
@@ -47,11 +46,6 @@ def school(folder: Path) -> Store:
     features = Series(times, np.ones((len(times), _MUTIS_SIZE), np.float16))
     media.save(file, replace(media.load(file, Reading), mutis=features))
     enlarge(store)
-    if not store.rows("FROM phones WHERE comparison_id >= 10000 LIMIT 1"):
-        store.execute(
-            "INSERT INTO phones SELECT p.* REPLACE (10000 + i AS comparison_id) "
-            "FROM phones p, range(5000) r(i) ORDER BY i"
-        )
     return store
 
 
