@@ -72,9 +72,9 @@ def test_a_reading_with_a_palate_and_a_retake(recorder, store):
     wait_for_tongue(page)
     click(page, "Trace the palate")
     click(page, "Freeze")
-    page.get_by_label("Wind back").fill(
-        "0" if page.evaluate(f"{LIVE}.scope.frames[0].points") else str(page.evaluate(f"{LIVE}.scope.frozenAt"))
-    )
+    for key, row in {"Home": 0, "End": -1}.items():
+        page.get_by_label("Wind back").press(key)
+        page.wait_for_function(f"Number({LIVE}.scope.canvas.dataset.time) === {LIVE}.scope.frames.at({row}).time")
     for x, y in [(380, 120), (150, 130), (260, 100)]:
         page.locator(".live-scope canvas").click(position={"x": x, "y": y})
     click(page, "Keep the palate")
@@ -99,9 +99,12 @@ def test_a_reading_with_a_palate_and_a_retake(recorder, store):
     stop(page)
     fine(page)
     (second,) = recordings(store).values()
+    words = [word for word in current_lesson(store, second).words if word.said]
+    takes = [next(piece.take for piece in second.pieces if word.start < piece.end) for word in words]
     assert second.takes == 2
-    assert second.pieces[-1].take == first.pieces[0].take != second.pieces[0].take or len(second.pieces) == 3
-    assert current_lesson(store, second).counts["missing"] <= 2
+    assert takes[-1] == first.pieces[0].take
+    assert sum(take != takes[-1] for take, word in zip(takes, words, strict=True) if word.sentence == 0) >= 4
+    assert len(words) >= 20
 
 
 def test_a_closed_tab_and_an_unplugged_device_keep_what_was_recorded(recorder, store):
