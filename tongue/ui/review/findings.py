@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from tongue.articulation.results import Contrast
 from tongue.core.signals import LEFT_OUT
 from tongue.feedback.cues import topic_name
-from tongue.feedback.results import Basis, Judgement, PhoneJudgement
+from tongue.feedback.results import Basis, Judgement, PhoneJudgement, Verdict
 from tongue.feedback.wording import reason
 from tongue.speech.phones import ipa
 from tongue.store.lesson import Lesson
 
-VERDICTS = {"ok": "fine", "different": "flagged", "unclear": "unclear", "missing": "not said"}
+VERDICTS: dict[Verdict, str] = {"ok": "fine", "different": "flagged", "unclear": "unclear", "missing": "not said"}
 
 _BASES: dict[Basis, str] = {"heard": "heard", "seen": "seen", "both": "heard and seen"}
 _FINE: dict[Basis | None, str] = {
@@ -31,7 +31,9 @@ def headline(lesson: Lesson) -> str:
         return "This recording has no words"
     if not counts["different"] + counts["ok"]:
         return "No word could be judged"
-    others = [f"{counts[key]} {name}" for key, name in (("unclear", "unclear"), ("missing", "not said")) if counts[key]]
+    others = [
+        f"{counts[key]} {name}" for key, name in VERDICTS.items() if counts[key] and key in ("unclear", "missing")
+    ]
     return ", ".join([f"{counts['different']} of {total} words flagged", *others])
 
 

@@ -66,7 +66,9 @@ class Matcher:
     def _along_the_path(self, start: float, end: float) -> tuple[np.ndarray, list[tuple[Compared, np.ndarray]]]:
         curves = self.lesson.comparison.curves
         inside = np.flatnonzero((curves.times >= start) & (curves.times <= end))
-        nearest_first = np.argsort(mean(curves.distances[:, inside], axis=1)) if len(inside) else []
+        if not len(inside):
+            return np.zeros(0), []
+        nearest_first = np.argsort(mean(curves.distances[:, inside], axis=1))
         candidates = [(self.references[row], curves.matched[row, inside]) for row in nearest_first]
         return curves.times[inside], [(one, times) for one, times in candidates if one and np.isfinite(times).any()]
 
