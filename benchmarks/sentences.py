@@ -11,7 +11,7 @@ from scipy.stats import mannwhitneyu
 from benchmarks.data import DATA
 from tongue.articulation.anatomy import anatomy_of
 from tongue.articulation.assess import assess
-from tongue.articulation.gestures import plain
+from tongue.articulation.gestures import VOWELS
 from tongue.articulation.model import NativeModel
 from tongue.articulation.offset import find_offset
 from tongue.articulation.results import WordEvidence
@@ -20,9 +20,8 @@ from tongue.core.paths import downloads
 from tongue.core.reading import Reading
 from tongue.core.signals import Phone, Word
 from tongue.speech.passage import said_by_both
-from tongue.speech.phones import VOWELS, phones_of
-from tongue.training.articulation.corpus import Clip, load_clips, traced_as
-from tongue.training.articulation.train import every_third_frame, train
+from tongue.training.articulation.corpus import Clip, evenly_spaced, every_third_frame, load_clips, traced_as
+from tongue.training.articulation.train import train
 from tongue.training.articulation.trials import CLAIMS, claimed_trials, claiming, tokens
 
 Row = dict[str, object]
@@ -79,15 +78,14 @@ def _summary(words: Sequence[Scored]) -> Row:
     return {"AUC": _auc(wrong, good), "wrong words flagged": _flagged(wrong), "good words flagged": _flagged(good)}
 
 
-def claimed(change: Change, *, with_natives: bool = False) -> list[Scored]:
+def claimed(change: Change) -> list[Scored]:
     """Every good word, and every trial's wrong one. The offset is found afresh in each clip."""
-    words, (clips, held_out) = [], corpus()
+    words, held_out = [], corpus()[1]
     for clip, model in spoken():
-        natives = [other.reading for other in clips if with_natives and other.spoken and other.speaker != clip.speaker]
         good = _in_step(change(clip.reading), model)
-        words += [_scored(clip, word) for word in assess(good, natives=natives, model=model).words]
+        words += [_scored(clip, word) for word in assess(good, model=model).words]
         for trial in claimed_trials([replace(clip, reading=good)], held_out):
-            word = assess(trial.reading, natives=natives, model=model).words[trial.word]
+            word = assess(trial.reading, model=model).words[trial.word]
             phone = word.phones[trial.phone] if word.phones else None
             pair = "high, low vowel" if trial.said in VOWELS else ", ".join(sorted((trial.said, trial.claimed)))
             words.append(_scored(clip, word, pair, phone is not None and phone.instead == trial.said))
@@ -96,16 +94,6 @@ def claimed(change: Change, *, with_natives: bool = False) -> list[Scored]:
 
 def _as(kind: Kind) -> Change:
     return lambda reading: traced_as(reading, kind, len(reading.contours.times))
-
-
-def evenly_spaced(reading: Reading) -> Reading:
-    """As from a TextGrid with words and no phones."""
-    words = []
-    for word in reading.words:
-        edges = np.linspace(word.start, word.end, len(word.phones) + 1).tolist()
-        spans = list(zip(edges[:-1], edges[1:], strict=True))
-        words.append(replace(word, phones=phones_of(word.text, [phone.symbol for phone in word.phones], spans)))
-    return replace(reading, words=tuple(words))
 
 
 @cache
@@ -256,7 +244,7 @@ def drills() -> Iterator[Row]:
             tries = [("", alone)] + [
                 ("claimed", claiming(alone, [place], claim))
                 for place in tokens(alone, *CLAIMS)
-                for claim in CLAIMS[plain(word.phones[place[1]].symbol)]
+                for claim in CLAIMS[word.phones[place[1]].symbol]
             ]
             for name, known in (("without", None), ("with", anatomy)):
                 cases[name] += [_scored(clip, assess(r, anatomy=known, model=model).words[0], pair) for pair, r in tries]

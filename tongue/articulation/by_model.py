@@ -1,6 +1,7 @@
 """Evidence from the native model, for English phones."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy.ndimage import maximum_filter1d
@@ -16,10 +17,12 @@ from tongue.articulation.rivals import contrasts, log_ratios, rival_odds, said_i
 from tongue.articulation.target import target_points
 from tongue.articulation.tracing import Kind, kinds_of, tracing_of
 from tongue.core.geometry import POINTS, usable
+from tongue.core.notes import Note
 from tongue.core.reading import Reading
 from tongue.core.signals import PhoneEvidence, nearest
 
 _MOSTLY_SEEN = 0.6
+_EVEN = 0.002
 _NEIGHBOURS = 2
 """A wrong phone bends this many phones on each side."""
 
@@ -33,8 +36,10 @@ def by_model(
 ) -> TongueEvidence:
     kind, weighing = _shared_kind(learner, references), model.weighing
     speaker = speaker_of(learner, kind, model, anatomy)
-    if speaker is None or speaker.in_step.fails(weighing):
-        return TongueEvidence.unseen(len(learner.words), "out_of_step" if speaker else "faint")
+    if speaker is None:
+        return TongueEvidence.unseen(len(learner.words), "faint")
+    if speaker.in_step.fails(weighing):
+        return replace(TongueEvidence.unseen(len(learner.words), "out_of_step"), notes=(Note("no_offset_fits"),))
     gestures = speaker.observation.gestures
     targets = sharpened(kind, model, [*references, *natives])
     examples = [
@@ -44,6 +49,8 @@ def by_model(
     ]
     fitted, odds, unknown = _odds(speaker, targets, examples, weighing)
     log_odds = np.logaddexp(logsumexp(odds, axis=1), unknown)
+    if _roughly_timed(learner):
+        odds, log_odds = odds + weighing.rough_times, log_odds + weighing.rough_times
     judged = np.isfinite(log_odds) & _well_seen(speaker, len(learner.words))[gestures.word]
 
     phones: list[list[PhoneEvidence | None]] = [[None] * len(word.phones) for word in learner.words]
@@ -68,6 +75,12 @@ def _shared_kind(learner: Reading, references: Sequence[Reading]) -> Kind:
     if best == "landmarks" and any(kinds_of(reference)[:1] == ("keypoints",) for reference in references):
         return "keypoints"
     return best
+
+
+def _roughly_timed(reading: Reading) -> bool:
+    """Whether the phones' times are guesses: carried over from another reading, or spread evenly through each word."""
+    lengths = [[phone.end - phone.start for phone in word.phones] for word in reading.words if len(word.phones) > 1]
+    return reading.timing == "carried" or sum(np.ptp(own) < _EVEN for own in lengths) > len(lengths) / 2
 
 
 def _odds(

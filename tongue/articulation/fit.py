@@ -8,12 +8,9 @@ import numpy as np
 from tongue.articulation.gestures import UNITS, gestures_of
 from tongue.articulation.model import NativeModel, Natives
 from tongue.articulation.observation import STEP, Observation, observe, pose_onto
-from tongue.articulation.offset import Agreement, agreement
+from tongue.articulation.offset import NEARLY_IN_STEP, Agreement, agreement
 from tongue.articulation.tracing import Kind, tracing_of
 from tongue.core.reading import Reading
-
-_SLACK = 0.04
-"""Seconds by which the pictures may still be out of step, and are put right here."""
 
 _USUAL_SAMPLES = 10
 """What is expected of a speaker's vigour and noise counts as this many samples."""
@@ -76,7 +73,7 @@ def speaker_of(reading: Reading, kind: Kind, model: NativeModel, anatomy: Anatom
     gestures, natives = gestures_of(reading.words), model.natives[kind]
     if not len(gestures):
         return None
-    in_step = agreement(tracing_of(reading, kind), gestures, natives, _SLACK)
+    in_step = agreement(tracing_of(reading, kind), gestures, natives, NEARLY_IN_STEP)
     lag = in_step.peak() if in_step.fits(model.weighing) else 0.0
     observation = observe(reading, gestures, kind, lag)
     if len(observation.times) < 2:

@@ -15,7 +15,8 @@ FEATURES = {
     "EY": "vowel mid front to-front",
     "EH": "vowel mid front",
     "AE": "vowel low front",
-    "AH": "vowel mid",
+    "AH": "vowel mid central",
+    "AX": "vowel mid central reduced",
     "AA": "vowel low back",
     "AO": "vowel mid back round",
     "OW": "vowel mid back round to-back",
@@ -31,7 +32,7 @@ FEATURES = {
     "-L": "lateral back",
     "R": "coronal rhotic",
     "-R": "rhotic",
-    "HH": "",
+    "HH": "breath",
     "N": "coronal alveolar",
     **dict.fromkeys(("P", "B", "M"), "labial bilabial"),
     **dict.fromkeys(("F", "V"), "labial labiodental"),
@@ -49,10 +50,20 @@ UNITS = tuple(FEATURES)
 UNIT = {name: index for index, name in enumerate(UNITS)}
 VOWELS = frozenset(name for name, features in FEATURES.items() if "vowel" in features.split())
 
-COARTICULATION = 0.026
-"""Seconds: the Gaussian that blurs each phone into its neighbours."""
+_BLUR = 0.022
+"""Seconds: the Gaussian that softens a phone's edges."""
 
-_SAME_GESTURE = {"AX": "AH", "DX": "D", "AXR": "ER"}
+_TAIL, _TAIL_SECONDS = 0.2, 0.07
+"""A phone also pulls at the tongue from a distance: this strongly at its edges, and dying away in this time."""
+
+_DOMINANCE = {"labial": 0.1, "breath": 0.1, "reduced": 0.3, "vowel": 0.8}
+"""How strongly a unit with this feature pulls, against a lingual consonant's 1. A weak one takes its neighbours' shape,
+since the tongue goes where the pulls balance."""
+
+_PULL = np.array([next((v for k, v in _DOMINANCE.items() if k in FEATURES[name].split()), 1.0) for name in UNITS])
+_PULL_OF_REST = 0.02
+
+_SAME_GESTURE = {"DX": "D", "AXR": "ER"}
 _ADJOINING = 0.03
 _LEAST_ENGLISH = 0.8
 
@@ -83,16 +94,19 @@ class Gestures:
     def activation(self, times: np.ndarray) -> sparse.csr_array:
         """(times, 2 * phones), for rising times. Column 2i is how far gesture i holds the tongue, from 0 to 1. Column
         2i + 1 is its glide: negative in its first half and positive in its second."""
-        reach = 4 * COARTICULATION
+        reach = 5 * _TAIL_SECONDS
         first, last = np.searchsorted(times, self.start - reach), np.searchsorted(times, self.end + reach)
         counts = last - first
         gesture = np.repeat(np.arange(len(self)), counts)
         row = np.arange(counts.sum()) + np.repeat(first - (counts.cumsum() - counts), counts)
         begun, half_done, done = (
-            ndtr((times[row] - moment[gesture]) / COARTICULATION)
+            ndtr((times[row] - moment[gesture]) / _BLUR)
             for moment in (self.start, (self.start + self.end) / 2, self.end)
         )
-        hold, glide = begun - done, ((half_done - done) - (begun - half_done)) / 2
+        distance = np.maximum(self.start[gesture] - times[row], times[row] - self.end[gesture]).clip(0)
+        pull = _PULL[self.unit[gesture]] * (begun - done + _TAIL * np.exp(-distance / _TAIL_SECONDS))
+        hold = pull / (np.bincount(row, pull, len(times))[row] + _PULL_OF_REST)
+        glide = hold * (half_done - 0.5)
         cells = np.tile(row, 2), np.concatenate([2 * gesture, 2 * gesture + 1])
         return sparse.csr_array((np.concatenate([hold, glide]), cells), shape=(len(times), 2 * len(self)))
 
@@ -120,7 +134,7 @@ def gestures_of(words: Sequence[Word]) -> Gestures:
 
 
 def plain(symbol: str) -> str:
-    """The ARPAbet symbol of the gesture that makes a phone. The tongue makes schwa as a short AH, and a tap as a D."""
+    """The ARPAbet symbol of the gesture that makes a phone. The tongue makes a tap as a short D."""
     unstressed = symbol.rstrip("012")
     return _SAME_GESTURE.get(unstressed, unstressed)
 

@@ -55,7 +55,7 @@ class Natives(Shapes):
         return np.asarray(flat(points) @ self.axes)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Weighing:
     """The numbers that turn distances into odds. `tongue.training.articulation` says where each comes from."""
 
@@ -77,8 +77,16 @@ class Weighing:
     """The correlation between the errors of two tokens of one speaker's phone."""
     least_fit: float
     """Words and pictures that agree less, in standard errors of their correlation, do not belong together."""
+    least_near_fit: float
+    """The same, for pictures that are taken as they are."""
     weak_correlation: float
     """The least correlation to be expected of words and pictures that do belong together."""
+    rough_times: float
+    """Added to the log odds where phones were spaced evenly or carried over, since a misplaced one looks wrong."""
+    separations: np.ndarray
+    """(contrasts,): how far apart other natives keep each pair, as a share of the distance between its targets."""
+    separation_error: float
+    """How many times the reckoned standard error natives' separations really vary by."""
     different_above: float
     """The calibration's limit, on which comparison with references alone is placed."""
 

@@ -19,7 +19,7 @@ from tongue.core.reading import Reading
 STEP = 0.03
 """Seconds between samples."""
 
-MEMORY = 0.09
+MEMORY = 0.075
 """Seconds in which the wander's correlation falls to 1/e."""
 
 UNKNOWN_SHAPE = 30.0

@@ -17,6 +17,9 @@ REACH = 2.0
 IN_STEP = 0.025
 """Seconds: an offset this small is within the error of phone times, and is given as none."""
 
+NEARLY_IN_STEP = 0.045
+"""Seconds: judging puts an offset this small right by itself."""
+
 _SUBSTEPS = 3
 _MARGIN = 0.1
 """Seconds searched beyond `REACH`, so that a peak at its very end is whole."""
@@ -33,10 +36,12 @@ class Agreement:
     fit: np.ndarray
     """(lags,): the correlation, in its standard errors."""
     samples: int
-    """How many moments of speech there are to compare."""
+    """How many moments of speech there are to compare. A word that is repeated counts once."""
 
     def fits(self, weighing: Weighing) -> bool:
-        return bool(self.fit.max() > weighing.least_fit)
+        """Among many lags one fits by chance more easily, so a fit far from no lag must be better."""
+        near = self.fit[abs(self.lags) <= NEARLY_IN_STEP]
+        return bool(self.fit.max() > weighing.least_fit or near.max() > weighing.least_near_fit)
 
     def fails(self, weighing: Weighing) -> bool:
         """Nothing fits, though there is so much speech that it would be sure to if it belonged with these pictures."""
@@ -66,7 +71,7 @@ def find_offset(reading: Reading, model: NativeModel | None = None) -> float | N
     found = agreement(tracing_of(reading, kinds[0]), gestures, model.natives[kinds[0]], REACH + _MARGIN)
     if not found.fits(model.weighing):
         return None if found.fails(model.weighing) else 0.0
-    lag = found.peak()
+    lag = found.peak() if found.fit.max() > model.weighing.least_fit else 0.0
     return round(lag, 3) if abs(lag) > IN_STEP else 0.0
 
 
@@ -97,8 +102,14 @@ def agreement(tracing: Tracing, gestures: Gestures, natives: Natives, reach: flo
     tongue_energy = summed((tongue**2).sum(axis=1), speaking)[:, 0] - (tongue_sum**2).sum(axis=1) / count
     model_energy = summed(seen, (model**2).sum(axis=1))[:, 0] - (model_sum**2).sum(axis=1) / count
     correlation = product / np.sqrt(tongue_energy.clip(1e-3) * model_energy.clip(1e-3))
-    samples = min(speaking.sum(), seen.sum()) / _SUBSTEPS
+    samples = min(speaking.sum() * _unrepeated(gestures), seen.sum()) / _SUBSTEPS
     return Agreement(lags, correlation.clip(-1, 1) * np.sqrt(count / _SUBSTEPS), round(samples))
+
+
+def _unrepeated(gestures: Gestures) -> float:
+    """The share of the gestures that is left when each word is taken once."""
+    words = {tuple(units) for units in np.split(gestures.unit, np.flatnonzero(np.diff(gestures.word)) + 1)}
+    return sum(map(len, words)) / len(gestures)
 
 
 def _changes(values: np.ndarray, known: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

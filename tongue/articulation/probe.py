@@ -20,7 +20,7 @@ STILL_WINDOWS = (0.25, 1.0)
 _SIDE = 1.0
 """Seconds before and after a moment, over which the two poses are measured."""
 
-_JUMP, _SYLLABLE = 0.04, 0.2
+_JUMP, _SYLLABLE = 0.025, 0.2
 """Seconds: the shortest step that is looked at, and the one over which speech moves the tongue all ways."""
 
 _TRACKING_NOISE = 0.004
@@ -131,7 +131,7 @@ class PoseShifts:
     lasting: np.ndarray
     """(frames,): the size of the change from the second before to the second after."""
     sudden: np.ndarray
-    """(frames,): how much of that change is made at once, and stays."""
+    """(frames,): the size of the step to the next frame, as far as it stays."""
     similarity: np.ndarray
     """(frames, 2) complex a and b: a * point + b undoes the change."""
 
@@ -143,10 +143,8 @@ def pose_shifts(times: np.ndarray, points: np.ndarray) -> PoseShifts:
     centre, chord = points.mean(), _chord(points)
     shape = (points.mean(axis=0) - centre) / chord
     values = flat((points - centre) / chord)
-    whiten = _whitening(values, _frames_in(times, _SYLLABLE))
     rigid = flat(np.array([shape, 1j * shape, np.ones_like(shape), 1j * np.ones_like(shape)]))
-    basis, triangle = np.linalg.qr((rigid @ whiten).T)
-    pose = values @ whiten @ basis
+    pose, to_similarity = _rigid_part(values, rigid, _frames_in(times, _SYLLABLE))
 
     after = np.arange(1, count + 1)
     first, last = (after - side).clip(0), (after + side).clip(None, count)
@@ -154,16 +152,23 @@ def pose_shifts(times: np.ndarray, points: np.ndarray) -> PoseShifts:
     mean_before = (sums[after] - sums[first]) / (after - first)[:, None]
     mean_after = (sums[last] - sums[after]) / np.maximum(last - after, 1)[:, None]
     shift = (mean_after - mean_before) * (np.minimum(after - first, last - after) >= side / 2)[:, None]
-    lasting = np.linalg.norm(shift, axis=1)
 
-    reach = (_frames_in(times, _JUMP) - 1) // 2
-    jump = pose[(after + reach).clip(None, count - 1)] - pose[(after - 1 - reach).clip(0)]
-    along = (jump * shift).sum(axis=1) / (lasting + 1e-9)
-    sudden = np.minimum(along, lasting)
+    quick_pose = _rigid_part(values, rigid, _frames_in(times, _JUMP))[0]
+    jump, quick_jump = (np.diff(both, axis=0, append=both[-1:]) for both in (pose, quick_pose))
+    stays = (jump * shift).sum(axis=1) / ((jump**2).sum(axis=1) + 1e-9)
+    lasting, sudden = np.linalg.norm(shift, axis=1), np.linalg.norm(quick_jump, axis=1) * stays.clip(0, 1) ** 2
 
-    scale, turn, across, up = np.linalg.solve(triangle, shift.T)
+    scale, turn, across, up = to_similarity @ shift.T
     undo = 1 / (1 + scale + 1j * turn)
     return PoseShifts(lasting, sudden, np.column_stack([undo, centre - undo * (centre + chord * (across + 1j * up))]))
+
+
+def _rigid_part(values: np.ndarray, rigid: np.ndarray, lag: int) -> tuple[np.ndarray, np.ndarray]:
+    """(frames, 4): where each frame lies among the `rigid` motions, in the spread of speech's own steps of `lag` frames.
+    And the matrix that turns those four numbers into amounts of each motion."""
+    whiten = _whitening(values, lag)
+    basis, triangle = np.linalg.qr((rigid @ whiten).T)
+    return values @ whiten @ basis, np.linalg.pinv(triangle)
 
 
 def _whitening(values: np.ndarray, lag: int) -> np.ndarray:

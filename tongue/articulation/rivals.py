@@ -14,7 +14,7 @@ from tongue.speech.phones import made_by_tongue
 CONFUSIONS = (
     ("R", "L D"),
     ("L", "D"),
-    ("-R", "-L D AH"),
+    ("-R", "-L D"),
     ("-L", "D UW"),
     ("S", "TH SH"),
     ("TH", "SH"),
@@ -25,7 +25,7 @@ CONFUSIONS = (
 )
 """What learners usually put for what, either way round. These rivals are the likeliest beforehand."""
 
-VARIANTS = {"-R": "AH", "ER": "AH"}
+VARIANTS = {"-R": "AX", "ER": "AX"}
 """Other good ways to say a unit: many natives have no r after a vowel."""
 
 CONTRASTS = (("R", "L"), ("S", "SH"), ("S", "TH"), ("IH", "IY"), ("AE", "AH"))
@@ -45,20 +45,20 @@ def _usual() -> np.ndarray:
 
 
 def prior(natives: Natives, weighing: Weighing) -> np.ndarray:
-    """(units, units): the weight of each rival to each unit. It is 0 for a rival that the picture cannot tell from it,
-    and for all rivals to a phone of the lips or the breath."""
+    """(units, units): the weight of each rival to each unit. An unusual one that the picture can hardly tell from it has
+    none; nor has any rival to a phone of the lips or the breath, during which the tongue is free."""
     holds = natives.on_axes(natives.targets[:, 0])
-    visible = np.linalg.norm(holds[:, None] - holds, axis=2) >= weighing.least_distance
-    visible &= np.array([made_by_tongue(symbol_of(unit)) for unit in range(len(UNITS))])[:, None]
+    distinct = np.linalg.norm(holds[:, None] - holds, axis=2) >= weighing.least_distance
+    weights = _usual() / _usual().sum(axis=1, keepdims=True).clip(1) + distinct * weighing.unusual / len(UNITS)
+    weights[[not made_by_tongue(symbol_of(unit)) for unit in range(len(UNITS))]] = 0
     for name, variant in VARIANTS.items():
-        visible[UNIT[name], UNIT[variant]] = False
-    usual = _usual() * visible
-    return np.asarray(usual / usual.sum(axis=1, keepdims=True).clip(1) + visible * weighing.unusual / len(UNITS))
+        weights[UNIT[name], [UNIT[variant], UNIT["AH"]]] = 0
+    return np.asarray(weights)
 
 
 def leaning(speaker: Speaker, fitted: Fit) -> tuple[np.ndarray, np.ndarray]:
     """For each gesture and each unit, (phones, units): how far the tongue goes towards that unit's target, and how far
-    away that target is. Both are squared distances at a noise of 1, so their ratio is 0 on target and 1 on the rival."""
+    away that target is. Both are squared distances at a noise of 1: their ratio is 0 on target and 1 on the rival."""
     towards = fitted.targets - fitted.targets[fitted.units][:, None]
     gone = np.einsum("pubd,pbd->pu", towards, fitted.pull)
     away = (towards * (speaker.observation.information[:, None] @ towards)).sum(axis=(2, 3))
@@ -112,16 +112,16 @@ def rival_odds(units: np.ndarray, ratios: np.ndarray, natives: Natives, weighing
 
 
 def said_instead(unit: int, odds: np.ndarray, total: float) -> str | None:
-    """The usual confusion that has most of a gesture's `total` log odds, if one has. `odds` are (units,)."""
-    best = int(odds.argmax())
-    return symbol_of(best) if _usual()[unit, best] and odds[best] > total - np.log(2) else None
+    """The likeliest usual confusion, if the usual ones have most of a gesture's `total` log odds. `odds` are (units,)."""
+    usual = np.where(_usual()[unit] > 0, odds, -np.inf)
+    return symbol_of(int(usual.argmax())) if np.logaddexp.reduce(usual) > total - np.log(2) else None
 
 
 def contrasts(speaker: Speaker, fitted: Fit, weighing: Weighing, judged: np.ndarray) -> tuple[Contrast, ...]:
     """How far apart the speaker keeps each pair that the reading has both of. `judged` picks the gestures to use."""
     gone, away = leaning(speaker, fitted)
     found = []
-    for pair in CONTRASTS:
+    for pair, natives_keep in zip(CONTRASTS, weighing.separations, strict=True):
         one, other = (UNIT[name] for name in pair)
         sides = [(np.flatnonzero(judged & (fitted.units == own)), rival) for own, rival in ((one, other), (other, one))]
         if all(away[tokens, rival].sum() > 0 for tokens, rival in sides):
@@ -131,5 +131,6 @@ def contrasts(speaker: Speaker, fitted: Fit, weighing: Weighing, judged: np.ndar
                 for tokens, rival in sides
             )
             counts = len(sides[0][0]), len(sides[1][0])
-            found.append(Contrast(pair, counts, round(float(1 - strayed), 3), round(float(np.sqrt(variance)), 3)))
+            separation, error = np.array([1 - strayed, weighing.separation_error * np.sqrt(variance)]) / natives_keep
+            found.append(Contrast(pair, counts, round(float(separation), 3), round(float(error), 3)))
     return tuple(found)

@@ -11,9 +11,9 @@ import numpy as np
 from tongue.articulation.tracing import Kind
 from tongue.core.geometry import interpolate_rows, resample
 from tongue.core.reading import Reading
-from tongue.core.signals import Contours, Word
+from tongue.core.signals import Contours, Phone, Word
 from tongue.io.files import open_recording
-from tongue.speech.phones import phones_of
+from tongue.speech.phones import place, with_phones
 from tongue.tracking.network import version
 from tongue.tracking.scan import scan
 
@@ -31,14 +31,14 @@ class Clip:
 
 
 def load_clips(folder: Path, cache: Path) -> list[Clip]:
-    """The clips that `folder`'s clips.csv lists. Their contours are kept in `cache`, for each version of the tracker."""
+    """The clips that `folder`'s clips.csv lists. `cache` keeps their contours, for each version of the tracker."""
     phones = defaultdict(list)
     for row in _rows(folder / "phones.csv"):
         phones[row["file"]].append(row)
     clips = []
     for row in _rows(folder / "clips.csv"):
         words = tuple(_word(list(own)) for _, own in groupby(phones[row["file"]], lambda phone: phone["index"]))
-        reading = Reading(row["file"], tracked(folder / row["file"], cache), words, "textgrid")
+        reading = Reading(row["file"], tracked(folder / row["file"], cache), with_phones(words), "textgrid")
         clips.append(Clip(row["speaker"], row["speech"] == "spoken", reading))
     return clips
 
@@ -75,5 +75,16 @@ def _rows(path: Path) -> list[dict[str, str]]:
 
 
 def _word(rows: list[dict[str, str]]) -> Word:
-    text, spans = rows[0]["word"], [(float(row["start"]), float(row["end"])) for row in rows]
-    return Word(text, spans[0][0], spans[-1][1], phones=phones_of(text, [row["phone"] for row in rows], spans))
+    phones = tuple(Phone(row["phone"], float(row["start"]), float(row["end"])) for row in rows)
+    return Word(rows[0]["word"], phones[0].start, phones[-1].end, phones=phones)
+
+
+def every_third_frame(reading: Reading) -> Reading:
+    """At about a capture card's frame rate."""
+    rows = {name: column[::3] for name, column in vars(reading.contours).items() if column is not None}
+    return replace(reading, contours=replace(reading.contours, **rows))
+
+
+def evenly_spaced(reading: Reading) -> Reading:
+    """As from a TextGrid with words and no phones."""
+    return replace(reading, words=tuple(map(place, reading.words)))

@@ -14,7 +14,7 @@ from tongue.articulation.tracing import Kind, tracing_of
 from tongue.core.geometry import POINTS
 from tongue.training.articulation.corpus import Clip, traced_as
 
-DIMENSIONS = 9
+DIMENSIONS = 8
 
 _OWN, _SHARED = 0.2, 0.4
 """The prior variance of a unit's own part of its target, and of each feature's, in natives' variance."""
@@ -22,7 +22,7 @@ _OWN, _SHARED = 0.2, 0.4
 _MOUTHED = 0.3
 """What a mouthed clip counts for: its phone times are rough."""
 
-_SHRINKAGE = 0.02
+_SHRINKAGE = 0.06
 _OUTLINES = 3
 """Each clip is learned from as this many outlines, with different ends."""
 

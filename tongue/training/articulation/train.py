@@ -8,11 +8,12 @@ import numpy as np
 from tongue.articulation.assess import assess
 from tongue.articulation.gestures import gestures_of
 from tongue.articulation.model import NativeModel, Shapes, Weighing
-from tongue.articulation.offset import REACH, agreement
+from tongue.articulation.offset import NEARLY_IN_STEP, REACH, agreement
 from tongue.articulation.probe import STILL_WINDOWS, PictureLimits, even_points, movement, pose_shifts
+from tongue.articulation.rivals import CONTRASTS
 from tongue.articulation.tracing import KINDS, Kind, tracing_of
 from tongue.core.reading import Reading
-from tongue.training.articulation.corpus import Clip, traced_as
+from tongue.training.articulation.corpus import Clip, evenly_spaced, every_third_frame, traced_as
 from tongue.training.articulation.regression import Sums, regress, sums_of
 
 FLAGGED, UNCLEAR = 0.015, 0.05
@@ -21,16 +22,20 @@ FLAGGED, UNCLEAR = 0.015, 0.05
 GROUPS = 3
 
 START = Weighing(
-    temper=0.5,
-    saturation=0.1,
+    temper=0.7,
+    saturation=0.2,
     unusual=0.2,
-    least_distance=1.5,
-    least_noise=0.3,
+    least_distance=2.6,
+    least_noise=0.5,
     unknown_shape=-4.0,
     habit=-3.0,
     shared=0.1,
     least_fit=0.0,
+    least_near_fit=0.0,
     weak_correlation=0.0,
+    rough_times=0.0,
+    separations=np.ones(len(CONTRASTS)),
+    separation_error=1.0,
     different_above=0.0,
 )
 """The first eight were chosen on the held-out trials of docs/tongue.md. The limits are then set so that a word is
@@ -77,6 +82,10 @@ def train(clips: Sequence[Clip], weighing: Weighing = START) -> Trained:
         for kind in KINDS:
             scores[kind] = _good_words(spoken, kind, {name: adjusted(model) for name, model in held_out.items()})
             biases[kind] += weighing.different_above - float(np.quantile(scores[kind], 1 - FLAGGED))
+    calibrated = {name: adjusted(model) for name, model in held_out.items()}
+    rough = _good_words([replace(clip, reading=evenly_spaced(clip.reading)) for clip in spoken], "keypoints", calibrated)
+    rough_times = min(0.0, weighing.different_above - float(np.quantile(rough, 1 - FLAGGED)))
+    weighing = _with_separations(replace(weighing, rough_times=rough_times), spoken, calibrated)
     model = NativeModel({kind: regress(sums[kind]) for kind in KINDS}, _groups(sums["keypoints"]), weighing)
     unclear_above = round(float(np.quantile(scores["keypoints"], 1 - UNCLEAR)), 2)
     return Trained(adjusted(model), {name: adjusted(model) for name, model in held_out.items()}, unclear_above)
@@ -92,11 +101,6 @@ def _good_words(clips: Sequence[Clip], kind: Kind, held_out: dict[str, NativeMod
     return np.array(scores)
 
 
-def every_third_frame(reading: Reading) -> Reading:
-    rows = {name: column[::3] for name, column in vars(reading.contours).items() if column is not None}
-    return replace(reading, contours=replace(reading.contours, **rows))
-
-
 def _with_fit_limits(weighing: Weighing, clips: Sequence[Clip], held_out: dict[str, NativeModel]) -> Weighing:
     """Compare each clip's pictures with its own words, and with the words of every other sentence."""
     own, others = [], []
@@ -107,9 +111,19 @@ def _with_fit_limits(weighing: Weighing, clips: Sequence[Clip], held_out: dict[s
             if source is clip:
                 own.append(found.fit.max() / np.sqrt(found.samples))
             elif source.reading.words[0].text != clip.reading.words[0].text:
-                others.append(found.fit.max())
-    least_fit = float(np.quantile(others, 1 - _FALSE_FITS))
-    return replace(weighing, least_fit=least_fit, weak_correlation=float(min(own)) / _BEYOND_NATIVES)
+                others.append((found.fit.max(), found.fit[abs(found.lags) <= NEARLY_IN_STEP].max()))
+    anywhere, near = np.quantile(others, 1 - _FALSE_FITS, axis=0).tolist()
+    return replace(weighing, least_fit=anywhere, least_near_fit=near, weak_correlation=float(min(own)))
+
+
+def _with_separations(weighing: Weighing, clips: Sequence[Clip], held_out: dict[str, NativeModel]) -> Weighing:
+    """How far apart natives whom the model never saw keep each pair, and how much that varies."""
+    found = [c for clip in clips for c in assess(clip.reading, model=held_out[clip.speaker]).contrasts]
+    pairs = np.array([CONTRASTS.index(contrast.phones) for contrast in found])
+    separations, errors = np.array([(contrast.separation, contrast.error) for contrast in found]).T
+    usual = np.bincount(pairs, separations / errors**2) / np.bincount(pairs, 1 / errors**2)
+    scatter = np.sqrt(np.mean(((separations - usual[pairs]) / errors) ** 2))
+    return replace(weighing, separations=usual, separation_error=float(scatter))
 
 
 def _groups(sums: Sequence[Sums]) -> tuple[Shapes, ...]:
