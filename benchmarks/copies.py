@@ -1,12 +1,15 @@
 """A real video against altered copies of itself, and against the other speakers' videos."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import permutations
+from pathlib import Path
 
 import cv2
 import numpy as np
 
 from benchmarks.data import DATA, SAME_WORDS
+from benchmarks.sentences import with_frames_of
 from tongue.core.options import Options
 from tongue.core.reading import Reading
 from tongue.core.signals import nearest
@@ -14,8 +17,7 @@ from tongue.feedback.results import Comparison
 from tongue.io.files import open_recording
 from tongue.io.recording import Recording, indexed
 from tongue.io.textgrid import read_words
-from tongue.pipeline import compare, reading_of
-from tongue.tracking.scan import scan
+from tongue.pipeline import compare, read_recording
 
 
 def _warp(degrees: float, zoom: float) -> Callable[[np.ndarray], np.ndarray]:
@@ -32,22 +34,14 @@ class Video:
         self.times, self.words = np.array(times), read_words(DATA / "same-words" / "word-times" / f"{stem}.TextGrid")
 
     def copy(
-        self,
-        change: Callable[[np.ndarray], np.ndarray] = np.asarray,
-        *,
-        slower: float = 1,
-        rate: float = 0,
-        swap: tuple[int, int] = (0, 0),
+        self, change: Callable[[np.ndarray], np.ndarray] = np.asarray, *, slower: float = 1, rate: float = 60
     ) -> Reading:
-        """`swap` is a word, and the word whose pictures take its place."""
-        times = np.arange(self.times[0], self.times[-1], 1 / rate) if rate else self.times
-        word, other = ((self.words[i].start, self.words[i].end) for i in swap)
-        inside = (times >= word[0]) & (times <= word[1])
-        rows = nearest(self.times, np.where(inside, np.interp(times, word, other), times))
+        times = np.arange(self.times[0], self.times[-1], 1 / rate)
+        rows = nearest(self.times, times)
         pictures = indexed(times * slower, lambda i: np.ascontiguousarray(change(self.pictures[rows[i]])))
         words = tuple(word.moved(word.start * slower, word.end * slower) for word in self.words)
         recording = Recording(self.source.path, self.source.duration * slower, pictures, words=words)
-        return reading_of(recording, scan(recording), Options())
+        return read_recording(recording, Options(), with_mutis=False)
 
     def variants(self) -> dict[str, Reading]:
         return {
@@ -60,18 +54,25 @@ class Video:
         }
 
 
-def _row(video: Video, clean: Sequence[Comparison], references: Sequence[Reading]) -> dict[str, object]:
+@cache
+def copies_of(stem: str) -> tuple[Reading, list[Reading]]:
+    """A video as it is, and its altered copies."""
+    video = Video(stem)
+    return video.copy(), list(video.variants().values())
+
+
+def _row(plain: Reading, clean: Sequence[Comparison], references: Sequence[Reading]) -> dict[str, object]:
     """Count the flags in `clean`; then replace each word by each other one, and compare with `references`."""
     first = flagged = others = 0
-    swaps = list(permutations(range(len(video.words)), 2))
+    swaps = list(permutations(range(len(plain.words)), 2))
     for target, source in swaps:
-        result = compare(video.copy(rate=60, swap=(target, source)), references)
+        result = compare(with_frames_of(plain, plain.words[target], plain.words[source]), references)
         first += int(np.argmax([j.score or 0 for j in result.words]) == target)
         flagged += (hit := result.words[target].verdict == "different")
         others += len(result.flagged) - hit
     return {
-        "video": video.source.path.stem,
-        "unchanged words flagged": f"{sum(len(c.flagged) for c in clean)} of {len(video.words) * len(clean)}",
+        "video": Path(plain.name).stem,
+        "unchanged words flagged": f"{sum(len(c.flagged) for c in clean)} of {len(plain.words) * len(clean)}",
         "replaced word first": f"{first} of {len(swaps)}",
         "and flagged": f"{flagged} of {len(swaps)}",
         "other words flagged": others,
@@ -79,14 +80,13 @@ def _row(video: Video, clean: Sequence[Comparison], references: Sequence[Reading
 
 
 def against_copies() -> Iterator[dict[str, object]]:
-    for video in map(Video, SAME_WORDS):
-        plain, variants = video.copy(), list(video.variants().values())
+    for plain, variants in map(copies_of, SAME_WORDS):
         clean = [compare(one, [plain]) for one in variants] + [compare(plain, [one]) for one in variants]
-        yield _row(video, [*clean, compare(plain, variants)], variants[:2])
+        yield _row(plain, [*clean, compare(plain, variants)], variants[:2])
 
 
 def against_others() -> Iterator[dict[str, object]]:
-    videos = {video: video.copy() for video in map(Video, SAME_WORDS)}
-    for video, plain in videos.items():
-        others = [reading for reading in videos.values() if reading is not plain]
-        yield _row(video, [compare(plain, chosen) for chosen in (others, others[:1], others[1:])], others)
+    readings = [copies_of(stem)[0] for stem in SAME_WORDS]
+    for plain in readings:
+        others = [reading for reading in readings if reading is not plain]
+        yield _row(plain, [compare(plain, chosen) for chosen in (others, others[:1], others[1:])], others)

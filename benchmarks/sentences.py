@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
-from scipy.stats import mannwhitneyu
 
-from benchmarks.data import DATA
+from benchmarks.data import DATA, auc
 from tongue.articulation.anatomy import anatomy_of
 from tongue.articulation.assess import assess
 from tongue.articulation.gestures import VOWELS
@@ -65,8 +64,7 @@ def _in_step(reading: Reading, model: NativeModel) -> Reading:
 
 
 def _auc(wrong: Sequence[Scored], good: Sequence[Scored]) -> str:
-    ranked = mannwhitneyu([word.log_odds for word in wrong], [word.log_odds for word in good])
-    return f"{ranked.statistic / len(wrong) / len(good):.3f}"
+    return f"{auc([word.log_odds for word in wrong], [word.log_odds for word in good]):.3f}"
 
 
 def _flagged(words: Sequence[Scored]) -> str:
@@ -138,7 +136,7 @@ def with_frames_of(reading: Reading, spoiled: Phone | Word, source: Phone | Word
 
 
 def _replacements(reading: Reading) -> Iterator[tuple[int, Reading]]:
-    """A word, and the reading with one of its phones' frames replaced by those of another phone that it is claimed as."""
+    """A word, and the reading with one of its phones' frames replaced by those of a phone that is claimed for it."""
     phones = {(i, j): reading.words[i].phones[j] for i, j in tokens(reading, *CLAIMS)}
     phones = {place: phone for place, phone in phones.items() if phone.end - phone.start >= _SHORTEST}
     for turn, ((word, _), phone) in enumerate(phones.items()):
@@ -165,9 +163,14 @@ def replaced() -> Iterator[Row]:
     cases: dict[str, list[Scored]] = defaultdict(list)
     for clip, model in spoken():
         own = clip.reading
-        others = [c.reading for c in corpus()[0] if c.speaker != clip.speaker and said_by_both(own.words, c.reading.words)]
+        others = [
+            c.reading for c in corpus()[0] if c.speaker != clip.speaker and said_by_both(own.words, c.reading.words)
+        ]
         others = [other for other in others if other.words[1].text == own.words[1].text]
-        conditions = {"none": [], "the same clip, turned, zoomed and at 27 frames/s": [every_third_frame(moved(own, 8, 1.15))]}
+        conditions = {
+            "none": [],
+            "the same clip, turned, zoomed and at 27 frames/s": [every_third_frame(moved(own, 8, 1.15))],
+        }
         if others:
             conditions |= {"none, in the clips of the next row": [], "one to three other speakers": others}
         for name, references in conditions.items():
@@ -247,12 +250,14 @@ def drills() -> Iterator[Row]:
                 for claim in CLAIMS[word.phones[place[1]].symbol]
             ]
             for name, known in (("without", None), ("with", anatomy)):
-                cases[name] += [_scored(clip, assess(r, anatomy=known, model=model).words[0], pair) for pair, r in tries]
+                cases[name] += [
+                    _scored(clip, assess(r, anatomy=known, model=model).words[0], pair) for pair, r in tries
+                ]
     return ({"anatomy": name} | _summary(words) for name, words in cases.items())
 
 
 def contrasts() -> Iterator[Row]:
-    """Natives' own separations, and those of a speaker who merges the pair: half of one phone is claimed as the other."""
+    """Natives' own separations, and a merged pair's: half the tokens of one phone are claimed as the other."""
     kept, merged = defaultdict(list), defaultdict(list)
     for clip, model in spoken():
         reading = _in_step(clip.reading, model)

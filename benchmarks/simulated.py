@@ -17,9 +17,18 @@ def timed(text: str, seed: int) -> tuple[Word, ...]:
     rng, words, clock = np.random.default_rng(seed), [], 0.2
     for word in parse(text):
         length = len(pronounce(word.text)) * rng.uniform(0.085, 0.125)
-        words.append(place(replace(word, start=clock, end=clock + length)))
+        words.append(_uneven(place(replace(word, start=clock, end=clock + length))))
         clock += length + 0.06
     return tuple(words)
+
+
+def _uneven(word: Word) -> Word:
+    """With a longer first phone, since evenly spaced ones are taken for guesses."""
+    if len(word.phones) < 2:
+        return word
+    first, second, *rest = word.phones
+    boundary = first.end + 0.008
+    return replace(word, phones=(replace(first, end=boundary), replace(second, start=boundary), *rest))
 
 
 def anatomy(seed: int) -> Anatomy:

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.stats import mannwhitneyu
 
-from benchmarks.data import P_WORDS, vowel_reading, vowel_tokens
+from benchmarks.data import P_WORDS, auc, vowel_reading, vowel_tokens
 from tongue.core.reading import Reading
-from tongue.pipeline import compare, recompare
+from tongue.pipeline import compare
+from tongue.trajectories.curves import curves_of, word_distances
 from tongue.trajectories.results import STREAMS, Method
 
 TUNING = ("it01", "it02", "it03", "it04", "it05", "it09")
@@ -57,34 +57,34 @@ def trials(
             )
 
 
-def measure(cases: Iterator[Trial], methods: Sequence[Method] = (Method(),)) -> list[Outcome]:
-    results = []
-    for learner, natives, truth in cases:
-        first = compare(learner, natives, method=methods[0])
-        results.append(([first.words, *(recompare(first, learner, natives, m).words for m in methods[1:])], truth))
+def measure(cases: Iterator[Trial]) -> Outcome:
+    results = [(compare(learner, natives).words, truth) for learner, natives, truth in cases]
     wrong = np.array([truth for _, truth in results])
-    outcomes = []
-    for column in range(len(methods)):
-        scores = np.array([[word.score or 0 for word in judged[column]] for judged, _ in results])
-        verdicts = np.array([[word.verdict for word in judged[column]] for judged, _ in results])
-        flagged = verdicts == "different"
-        auc, caught = np.nan, np.nan
-        if wrong.any():
-            auc = mannwhitneyu(scores[wrong], scores[~wrong]).statistic / wrong.sum() / (~wrong).sum()
-            caught = flagged[wrong].mean()
-        few = ((flagged & ~wrong).sum(axis=1) <= 1).mean()
-        outcomes.append(Outcome(auc, flagged[~wrong].mean(), caught, (verdicts == "unclear").mean(), few))
-    return outcomes
+    scores = np.array([[word.score or 0 for word in words] for words, _ in results])
+    verdicts = np.array([[word.verdict for word in words] for words, _ in results])
+    flagged = verdicts == "different"
+    ranked, caught = (auc(scores[wrong], scores[~wrong]), flagged[wrong].mean()) if wrong.any() else (np.nan, np.nan)
+    few = ((flagged & ~wrong).sum(axis=1) <= 1).mean()
+    return Outcome(ranked, flagged[~wrong].mean(), caught, (verdicts == "unclear").mean(), few)
 
 
 def by_stream() -> Iterator[dict[str, object]]:
-    methods = [Method("contour", stream) for stream in STREAMS]
-    for method, outcome in zip(methods, measure(trials(REPORTED, each=60), methods), strict=True):
-        yield {"stream": method.stream} | _shown(outcome)
+    """How well each stream's distance alone ranks the swapped word."""
+    cases = list(trials(REPORTED, each=15))
+    wrong = np.array([truth for _, _, truth in cases])
+    row: dict[str, object] = {}
+    for stream in STREAMS:
+        curves = (curves_of(learner, natives, Method("contour", stream)) for learner, natives, _ in cases)
+        distances = np.array(
+            [word_distances(case[0].words, own) for case, own in zip(cases, curves, strict=True)], float
+        )
+        row[stream] = auc(np.nan_to_num(distances[wrong]), np.nan_to_num(distances[~wrong]))
+    yield row
 
 
 def by_condition() -> Iterator[dict[str, object]]:
     conditions = {
+        "four references": trials(REPORTED, each=60),
         "two references": trials(REPORTED, each=40, references=2),
         "one reference": trials(REPORTED, each=40, references=1),
         "five words, two references": trials(REPORTED, each=40, references=2, words=5),
@@ -93,7 +93,7 @@ def by_condition() -> Iterator[dict[str, object]]:
         "every u swapped": trials(REPORTED, each=15, swap="all"),
     }
     for name, cases in conditions.items():
-        outcome = measure(cases)[0]
+        outcome = measure(cases)
         yield (
             {"condition": name}
             | _shown(outcome)

@@ -5,19 +5,24 @@ import numpy as np
 import pytest
 
 import tongue
-from benchmarks import copies, simulated, vowels
+from benchmarks import copies, vowels
 from benchmarks.data import SAME_WORDS
+from benchmarks.sentences import with_frames_of
 from benchmarks.simulated import reader
 from tests import made
 from tongue.core.errors import TongueError
 from tongue.core.signals import Contours, Word
-from tongue.demo.articulation import TARGETS
 from tongue.pipeline import recompare
 from tongue.trajectories import tables
 from tongue.trajectories.results import FEATURES, STREAMS, Method
 
 NATIVES = [reader(seed, text=made.TEXT) for seed in (1, 2)]
 LEARNER = reader(4, made.TAP, made.TEXT)
+
+
+def foreign(reading):
+    """As in a language whose phones the model does not know."""
+    return replace(reading, words=tuple(replace(word, phones=()) for word in reading.words))
 
 
 def flagged(result):
@@ -72,14 +77,11 @@ def test_the_first_peak_and_the_advice_name_the_wrong_sound():
     assert [j.score for j in tongue.compare(LEARNER, NATIVES[::-1]).words] == [j.score for j in result.words]
 
 
-def test_one_reference_still_flags_and_says_so():
-    result = tongue.compare(LEARNER, NATIVES[:1])
+def test_one_reference_alone_flags_a_word_of_another_language_and_says_so():
+    result = tongue.compare(foreign(reader(4, {"R": "K"}, made.TEXT)), [foreign(NATIVES[0])])
     assert flagged(result) == ["rain"]
-    assert (
-        [note for note in result.notes if "distance alone" in note or "shipped estimate" in note]
-        == list(result.notes)
-        != []
-    )
+    assert result.flagged[0].advice.part
+    assert {note.code for note in result.remarks} == {"peaks_from_distance", "shipped_variation"}
 
 
 def test_a_reading_against_itself_is_clean():
@@ -102,9 +104,10 @@ def test_weak_tracking_or_alignment_is_unclear_and_a_skipped_word_missing():
 
 
 def test_a_reference_whose_word_is_weakly_aligned_accuses_no_one():
-    weak = [with_word(native, made.RAIN, confidence=0.2) for native in NATIVES]
-    assert tongue.compare(LEARNER, weak).words[made.RAIN].verdict == "unclear"
-    assert flagged(tongue.compare(LEARNER, [weak[0], NATIVES[1]])) == ["rain"]
+    learner, natives = foreign(reader(4, {"R": "K"}, made.TEXT)), list(map(foreign, NATIVES))
+    weak = [with_word(native, made.RAIN, confidence=0.2) for native in natives]
+    assert tongue.compare(learner, weak).words[made.RAIN].verdict == "unclear"
+    assert flagged(tongue.compare(learner, [weak[0], natives[1]])) == ["rain"]
 
 
 def test_frames_too_far_apart_accuse_no_word():
@@ -133,7 +136,7 @@ def test_references_may_each_hold_part_of_the_text(passage_natives):
         )
 
     result = tongue.compare(
-        reader(6), [only(native, sentence) for native in passage_natives[:2] for sentence in range(4)]
+        foreign(reader(6)), [only(foreign(native), sentence) for native in passage_natives[:2] for sentence in range(4)]
     )
     assert {j.verdict for j in result.words if j.word.sentence == 4} == {"unclear"}
     assert sum(j.verdict == "ok" for j in result.words) > 85
@@ -149,21 +152,15 @@ def test_mixed_accents_are_pointed_out_and_other_texts_refused():
         tongue.compare(LEARNER, NATIVES, method=Method.of("mutis"))
 
 
-@pytest.mark.parametrize(("symbol", "height", "mm", "direction", "part"), simulated.CHANGES)
-def test_a_sound_that_is_always_wrong_is_caught_with_the_right_advice(
-    passage_natives, symbol, height, mm, direction, part
-):
-    result = tongue.compare(reader(7, {symbol: TARGETS[symbol] + mm * np.eye(5)[height]}), passage_natives)
-    have, caught, others = simulated.tally(result, symbol)
-    assert caught >= 0.8 * have
-    assert others == 0
-    assert np.mean([(j.advice.direction, j.advice.part) == (direction, part) for j in result.flagged]) > 0.8
+def test_a_phone_of_another_language_that_is_always_wrong_is_blamed(passage_natives):
+    def relabelled(reading):
+        words = (replace(w, phones=tuple(replace(p, symbol=p.symbol.lower()) for p in w.phones)) for w in reading.words)
+        return replace(reading, words=tuple(words))
 
-
-def test_a_variant_that_one_reference_shares_is_not_flagged(passage_natives):
-    learner = reader(9, {"R": simulated.RETROFLEX})
-    assert flagged(tongue.compare(learner, passage_natives))
-    assert not flagged(tongue.compare(learner, [*passage_natives[:2], reader(3, {"R": simulated.RETROFLEX})]))
+    result = tongue.compare(relabelled(reader(7, {"K": "T"})), list(map(relabelled, passage_natives)))
+    with_k = [j for j in result.words if any(phone.symbol == "k" for phone in j.word.phones)]
+    assert len(result.flagged) >= 0.8 * len(with_k)
+    assert {j.advice.sound for j in result.flagged} == {"k"}
 
 
 def test_the_stream_table_ranks_by_the_stated_rule(filmed):
@@ -176,7 +173,7 @@ def test_the_stream_table_ranks_by_the_stated_rule(filmed):
 
 @made.needs_data
 def test_real_vowel_swaps():
-    [outcome] = vowels.measure(vowels.trials(vowels.TUNING, each=12))
+    outcome = vowels.measure(vowels.trials(vowels.TUNING, each=12))
     assert outcome.auc > 0.93
     assert outcome.good_flagged < 0.05
     assert outcome.swaps_flagged > 0.55
@@ -197,4 +194,4 @@ def test_a_real_video_against_its_copies():
         [video.copy(np.fliplr, rate=30), video.copy(lambda p: p // 2, slower=1.3, rate=30)],
     )
     assert not tongue.compare(plain, others).flagged
-    assert flagged(tongue.compare(video.copy(rate=30, swap=(1, 2)), others)) == ["fishing"]
+    assert flagged(tongue.compare(with_frames_of(plain, plain.words[1], plain.words[2]), others)) == ["fishing"]

@@ -89,7 +89,7 @@ def _odds(
     """The fit; the log odds of each rival, (phones, units); and those of a shape that is no phone's, (phones,)."""
     meant, residuals = speaker.observation.gestures.unit, [example.residual for example in examples]
     theirs = np.array([np.full((len(meant), len(targets)), np.nan), *(example.ratios for example in examples)])
-    excused = np.nan_to_num(np.fmax.reduce(theirs)).clip(0)  # a rival must fit better than it fits any reference
+    excused = np.nan_to_num(np.fmax.reduce(theirs) - weighing.by_chance).clip(0)  # to match any one native is enough
     has_example = np.isfinite(theirs[:, :, 0]).any(axis=0)
 
     def evidence(units: np.ndarray) -> tuple[Fit, np.ndarray, np.ndarray]:

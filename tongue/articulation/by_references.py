@@ -32,7 +32,7 @@ _NATIVES_DIFFER = 0.5
 
 
 def by_references(learner: Reading, references: Sequence[Reading], different_above: float) -> TongueEvidence:
-    """Log odds rise with a word's distance from the references, and pass `different_above` where it passes its limit."""
+    """Log odds rise with a word's distance from the references, and pass `different_above` at its limit."""
     words = learner.words
     evidence, natives = weigh(learner, references), variation(learner, references)
     count = np.isfinite(evidence.words).sum(axis=0)

@@ -8,6 +8,7 @@ import numpy as np
 from tongue.articulation.matching import Match, Samples, match, sample
 from tongue.articulation.profile import profile_of
 from tongue.core.reading import Reading
+from tongue.core.signals import Word
 from tongue.speech.passage import pair
 from tongue.speech.phones import made_by_tongue
 
@@ -21,7 +22,12 @@ _LEAST_LEVEL = 0.013
 """Chords, about 0.8 mm: distances below the tracker's own error say nothing."""
 
 _USUAL_LEVEL = 0.035
+"""Chords: the usual distance between two native speakers."""
+
 _LONG_WORDS = 0.12
+"""A long word has more chances of a bad moment, and is forgiven this much for each e-fold of its length."""
+
+_FREE_SHARE = 0.75
 _LEAST_SURE = 0.3
 
 
@@ -48,31 +54,49 @@ def weigh(one: Reading, others: Sequence[Reading]) -> Evidence:
     matches = [match(one, other) for other in others]
     distances = np.array([m.distance for m in matches])
     trust = profile_of(one).trust
-    sure = np.array([m.sure @ trust / trust.sum() for m in matches])
-    instants = distances * np.clip(sure / _LEAST_SURE, 0.05, 1)
+    confidence = np.array([m.sure @ trust / trust.sum() for m in matches])
     moments = np.full_like(distances, np.nan)
     worst, tracked = np.full((2, len(others), len(one.words)), np.nan)
     for index, part in samples.slices.items():
-        count = part.stop - part.start
-        width = min(count, WINDOW)
-        windows = (np.arange(count) - width // 2).clip(0, count - width)[:, None] + np.arange(width)
-        weight = sure[:, part][:, windows] + 1e-6
-        seen = weight.mean(axis=2)
-        moments[:, part] = (distances[:, part][:, windows] * weight).sum(axis=2) / weight.sum(axis=2)
-        moments[:, part] *= np.clip(seen / _LEAST_SURE, 0.05, 1)
-        free = np.zeros(count, bool)
-        for phone in one.words[index].phones:
-            if not made_by_tongue(phone.symbol):
-                free |= (samples.times[part] >= phone.start) & (samples.times[part] < phone.end)
-        moments[:, part] *= np.where(free[windows].mean(axis=1) > 0.5, 0.75, 1)
-        worst[:, index] = moments[:, part].max(axis=1) / (1 + _LONG_WORDS * np.log(count / width))
-        tracked[:, index] = sure[:, part].mean(axis=1)
+        free = _tongue_is_free(one.words[index], samples.times[part])
+        moments[:, part] = _smoothed(distances[:, part], confidence[:, part], free)
+        windows_long = max(1, len(free) / WINDOW)
+        worst[:, index] = moments[:, part].max(axis=1) / (1 + _LONG_WORDS * np.log(windows_long))
+        tracked[:, index] = confidence[:, part].mean(axis=1)
     for row, other in zip(tracked, others, strict=True):
         row[[i for i, j in pair(one.words, other.words).items() if other.words[j].confidence < LEAST_ALIGNED]] = 0
     clear = np.where(tracked >= _LEAST_SURE, worst, np.nan)
     levels = np.array([_level(row[np.isfinite(row)]) for row in clear])
-    moments, instants, clear, worst = (np.log(a / levels[:, None] + 1e-3) for a in (moments, instants, clear, worst))
-    return Evidence(samples, matches, moments, instants, clear, worst, levels)
+
+    def relative(chords: np.ndarray) -> np.ndarray:
+        return np.asarray(np.log(chords / levels[:, None] + 1e-3))
+
+    instants = distances * _believed(confidence)
+    return Evidence(samples, matches, relative(moments), relative(instants), relative(clear), relative(worst), levels)
+
+
+def _smoothed(distances: np.ndarray, confidence: np.ndarray, free: np.ndarray) -> np.ndarray:
+    """One word's distances, (references, samples) in chords, averaged over windows that stay within the word."""
+    count = len(free)
+    width = min(count, WINDOW)
+    windows = (np.arange(count) - width // 2).clip(0, count - width)[:, None] + np.arange(width)
+    weight = confidence[:, windows] + 1e-6
+    averaged = (distances[:, windows] * weight).sum(axis=2) / weight.sum(axis=2)
+    mostly_free = free[windows].mean(axis=1) > 0.5
+    return np.asarray(averaged * _believed(weight.mean(axis=2)) * np.where(mostly_free, _FREE_SHARE, 1))
+
+
+def _believed(confidence: np.ndarray) -> np.ndarray:
+    """The share of a distance that counts, where it was tracked this surely."""
+    return np.asarray(np.clip(confidence / _LEAST_SURE, 0.05, 1))
+
+
+def _tongue_is_free(word: Word, times: np.ndarray) -> np.ndarray:
+    free = np.zeros(len(times), bool)
+    for phone in word.phones:
+        if not made_by_tongue(phone.symbol):
+            free |= (times >= phone.start) & (times < phone.end)
+    return free
 
 
 def _level(distances: np.ndarray) -> float:

@@ -18,7 +18,10 @@ from tongue.core.signals import nearest
 from tongue.speech.passage import said_by_both
 from tongue.speech.phones import counterparts
 
-_MOST_SECONDS = 15.0
+_WORTH = 0.4
+"""What a school's recording counts for beside one that the model learned from: nobody has checked its phone times."""
+
+_MOST_SECONDS = 30.0
 """One native counts for no more speech than this, so that their own habits do not become the model's."""
 
 
@@ -65,7 +68,7 @@ def _native(speaker: Speaker, model: NativeModel) -> Native:
     fitted = fit(speaker, speaker.natives.on_axes(speaker.natives.targets))
     active = by_unit(speaker.observation) * fitted.vigour
     weighted = speaker.observation.weighted(active).T * min(1, _MOST_SECONDS / seconds_seen(speaker))
-    weighted /= max(fitted.noise, 1)
+    weighted *= _WORTH / max(fitted.noise, 1)
     ratios = log_ratios(speaker, fitted, model.weighing)
     return Native(speaker, fitted, ratios, weighted @ active, weighted @ fitted.residual)
 

@@ -21,7 +21,7 @@ _KNOWN_SAMPLES = 60
 _KNOWN_SHAPE = 1.0
 """The variance of a resting shape about the one measured on another day."""
 
-_COPYING = 15.0
+_COPYING = 40.0
 """The prior precision of the share of a reference's own departures that the speaker makes too."""
 
 

@@ -15,7 +15,7 @@ from tongue.articulation.profile import RAYS, profile_of
 from tongue.core.dtw import per_frame, warp
 from tongue.core.reading import Reading, per_reading
 from tongue.core.signals import Word
-from tongue.speech.passage import key, pair
+from tongue.speech.passage import key, said_by_both
 
 RATE = 50
 """Samples a second within a word."""
@@ -28,6 +28,13 @@ _OFF_DIAGONAL = 0.1
 """A step's extra cost, in median misses. It is small because people share out a word's time very differently."""
 
 _BAND = 0.5
+"""How far the warp may leave the diagonal, as a share of the word."""
+
+_GAINS = (0.6, 1.6)
+"""The least and the most that one speaker's movement is scaled by, to match another's."""
+
+_ENOUGH_WORDS = 11
+"""With fewer different words the map is held stiffer."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,11 +97,7 @@ def _matches(_one: Reading) -> WeakKeyDictionary[Reading, Match]:
 def _match(one: Reading, other: Reading) -> Match:
     samples = sample(one.words)
     times, meant = np.full((2, len(samples.times)), np.nan)
-    paired = [
-        (i, other.words[j])
-        for i, j in pair(one.words, other.words).items()
-        if one.words[i].said and other.words[j].said
-    ]
+    paired = [(i, other.words[j]) for i, j in said_by_both(one.words, other.words)]
     for i, word in paired:
         times[samples.slices[i]] = _same_moments(samples.times[samples.slices[i]], one.words[i], word)
     shared = np.isfinite(times)
@@ -140,31 +143,46 @@ def _fit(
 
 
 def _predict(x: np.ndarray, y: np.ndarray, weight: np.ndarray, groups: np.ndarray, trust: np.ndarray) -> np.ndarray:
-    """Each sample of `y` as foreseen from `x`, by a map fitted on the other groups."""
-    order = np.argsort(groups, kind="stable")
-    starts = np.searchsorted(groups[order], np.arange(groups.max() + 1))
+    """Each sample of `y` as foreseen from `x`, by a map fitted on the other groups.
+
+    `x`, `y` and `weight` are (n, RAYS), with heights in chords. `groups` (n,) numbers each sample's word by spelling.
+    """
     sizes = np.bincount(groups)
-    base = (weight.sum(axis=1) / trust.sum()) / np.sqrt(sizes)[groups] + 1e-9
-    spread = [
-        np.average(size(v - np.average(v, axis=0, weights=base), weight) ** 2, weights=base) + 1e-6 for v in (x, y)
-    ]
-    gain = float(np.clip(np.sqrt(spread[1] / spread[0]), 0.6, 1.6))
+    importance = (weight.sum(axis=1) / trust.sum()) / np.sqrt(sizes)[groups] + 1e-9
+    x_variance, y_variance = (_variance(heights, weight, importance) for heights in (x, y))
+    gain = float(np.clip(np.sqrt(y_variance / x_variance), *_GAINS))
     inputs, rest = np.column_stack([x * trust, np.ones(len(x))]), y - gain * x
     guess = np.broadcast_to(np.median(rest, axis=0), rest.shape) if len(sizes) > 2 else np.zeros_like(rest)
-    pairs, members = np.column_stack([inputs, rest]), np.split(order, starts[1:])
-    for stiffness, tolerance in _SCHEDULE if len(sizes) > 1 else ():
+    if len(sizes) == 1:
+        return np.asarray(gain * x + guess)
+    members = np.split(np.argsort(groups, kind="stable"), sizes.cumsum()[:-1])
+    too_few_words = max(1, _ENOUGH_WORDS / len(sizes)) ** 2
+    for stiffness, tolerance in _SCHEDULE:
         miss = size(rest - guess, weight)
-        miss = (miss + (np.bincount(groups, miss) / sizes)[groups]) / 2
-        share = base / (1 + (miss / (tolerance * np.median(miss) + 1e-6)) ** 4)
-        weighted = inputs * (share / share.sum())[:, None]
-        sums = np.array([weighted[rows].T @ pairs[rows] for rows in members])
-        sums = sums.sum(axis=0) - sums
-        ridge = np.diag([stiffness * spread[0] * trust.sum() * max(1, 11 / len(sizes)) ** 2] * RAYS + [1e-3])
-        maps = np.linalg.solve(sums[:, :, : RAYS + 1] + ridge, sums[:, :, RAYS + 1 :])
-        guess = np.empty_like(rest)
-        for rows, linear in zip(members, maps, strict=True):
-            guess[rows] = inputs[rows] @ linear
+        miss = (miss + (np.bincount(groups, miss) / sizes)[groups]) / 2  # a sample shares its word's suspicion
+        share = importance / (1 + (miss / (tolerance * np.median(miss) + 1e-6)) ** 4)
+        ridge = stiffness * x_variance * trust.sum() * too_few_words
+        guess = _held_out_ridge(inputs, rest, share / share.sum(), members, ridge)
     return np.asarray(gain * x + guess)
+
+
+def _variance(heights: np.ndarray, weight: np.ndarray, importance: np.ndarray) -> float:
+    centred = heights - np.average(heights, axis=0, weights=importance)
+    return float(np.average(size(centred, weight) ** 2, weights=importance)) + 1e-6
+
+
+def _held_out_ridge(
+    inputs: np.ndarray, outputs: np.ndarray, share: np.ndarray, members: list[np.ndarray], ridge: float
+) -> np.ndarray:
+    """Each group's outputs by a weighted ridge regression on the others. The last input is a constant, left free."""
+    both, weighted = np.column_stack([inputs, outputs]), inputs * share[:, None]
+    own_sums = np.array([weighted[rows].T @ both[rows] for rows in members])
+    input_sums, output_sums = np.split(own_sums.sum(axis=0) - own_sums, [inputs.shape[1]], axis=2)
+    maps = np.linalg.solve(input_sums + np.diag([ridge] * RAYS + [1e-3]), output_sums)
+    predicted = np.empty_like(outputs)
+    for rows, linear in zip(members, maps, strict=True):
+        predicted[rows] = inputs[rows] @ linear
+    return predicted
 
 
 def size(heights: np.ndarray, weight: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""The built-in model of the native tongue, and the references that it can stand in for. models/tongue.md is its card."""
+"""The built-in model of the native tongue, and the references that it stands in for. Its card is models/tongue.md."""
 
 from dataclasses import dataclass, fields, replace
 from functools import cache
@@ -50,6 +50,8 @@ class Natives(Shapes):
     """(2 * units, 2 * units): how firmly the targets are known, against what a school's own natives show."""
     bias: float
     """Added to every phone's log odds, so that one limit flags as many good words under each kind of tracing."""
+    shows_tip: bool = True
+    """False for tracings that may stop short of it."""
 
     def on_axes(self, points: np.ndarray) -> np.ndarray:
         return np.asarray(flat(points) @ self.axes)
@@ -71,6 +73,8 @@ class Weighing:
     """No speaker is taken to stray less than this share of natives' variance."""
     unknown_shape: float
     """The log prior weight of a shape that is no phone's, which only references can show."""
+    by_chance: float
+    """A rival must fit a reference by a greater log ratio than this to be taken as that native's way of speaking."""
     habit: float
     """The prior log odds that a speaker makes one usual confusion throughout."""
     shared: float
@@ -111,7 +115,7 @@ class NativeModel:
         with np.load(path) as arrays:
             for key, value in arrays.items():
                 name, field = key.split(".")
-                parts.setdefault(name, {})[field] = value if value.ndim else float(value)
+                parts.setdefault(name, {})[field] = value if value.ndim else value.item()
         groups = tuple(Shapes(**part) for name, part in parts.items() if name.startswith("group"))
         return NativeModel({kind: Natives(**parts[kind]) for kind in KINDS}, groups, Weighing(**parts["weighing"]))
 

@@ -1,4 +1,4 @@
-"""How much native speakers differ among themselves: the yardstick for every verdict."""
+"""How much native speakers differ among themselves: the yardstick where references are all that there is."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 from tongue.articulation.evidence import weigh
 from tongue.core.numerics import mean
 from tongue.core.reading import Reading
-from tongue.speech.passage import pair
+from tongue.speech.passage import pair, said_by_both
 
 SHIPPED_SPREAD = 0.42
 """The spread of a good word's log score against one reference, measured on six speakers' vowels."""
@@ -39,14 +39,10 @@ def variation(learner: Reading, references: Sequence[Reading]) -> Variation:
     """Judge each native against a few of the others, just as the learner is judged."""
     nearest = np.full((len(references), len(learner.words)), np.nan)
     scores, levels = [], []
-    ordered = sorted(
-        references, key=lambda r: (len(r.contours.times), float(r.spans.sum()))
-    )  # whatever order they came in
+    ordered = sorted(references, key=_fingerprint)
     for place, one in enumerate(ordered):
         rest = [*ordered[place + 1 :], *ordered[:place]]
-        others = [
-            r for r in rest if any(one.words[i].said and r.words[j].said for i, j in pair(one.words, r.words).items())
-        ]
+        others = [other for other in rest if said_by_both(one.words, other.words)]
         if others:
             evidence = weigh(one, others[:_NEIGHBOURS])
             scores += evidence.words[np.isfinite(evidence.words)].tolist()
@@ -59,3 +55,8 @@ def variation(learner: Reading, references: Sequence[Reading]) -> Variation:
     spread = np.sqrt(share * measured**2 + (1 - share) * SHIPPED_SPREAD**2)
     middle = np.ma.median(np.ma.masked_invalid(nearest), axis=0).filled(np.nan)
     return Variation(max(float(spread), 0.8 * SHIPPED_SPREAD), middle, float(np.median(levels)))
+
+
+def _fingerprint(reading: Reading) -> tuple[int, float]:
+    """Orders readings the same way whatever order they came in."""
+    return len(reading.contours.times), float(reading.spans.sum())

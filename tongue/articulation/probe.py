@@ -164,7 +164,7 @@ def pose_shifts(times: np.ndarray, points: np.ndarray) -> PoseShifts:
 
 
 def _rigid_part(values: np.ndarray, rigid: np.ndarray, lag: int) -> tuple[np.ndarray, np.ndarray]:
-    """(frames, 4): where each frame lies among the `rigid` motions, in the spread of speech's own steps of `lag` frames.
+    """(frames, 4): where each frame lies among the `rigid` motions, in the spread of speech's steps of `lag` frames.
     And the matrix that turns those four numbers into amounts of each motion."""
     whiten = _whitening(values, lag)
     basis, triangle = np.linalg.qr((rigid @ whiten).T)

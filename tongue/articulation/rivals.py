@@ -30,6 +30,7 @@ VARIANTS = {"-R": "AX", "ER": "AX"}
 
 CONTRASTS = (("R", "L"), ("S", "SH"), ("S", "TH"), ("IH", "IY"), ("AE", "AH"))
 
+_TOLD_BY_THE_TIP = [UNIT[name] for name in ("S", "Z", "TH", "DH")]
 _FEWEST_TOKENS = 3
 _HABIT_RATE = 0.7
 """The share of a sound's tokens that a habit spoils."""
@@ -45,12 +46,14 @@ def _usual() -> np.ndarray:
 
 
 def prior(natives: Natives, weighing: Weighing) -> np.ndarray:
-    """(units, units): the weight of each rival to each unit. An unusual one that the picture can hardly tell from it has
+    """(units, units): the weight of each rival to each unit. An unusual one that looks much the same has
     none; nor has any rival to a phone of the lips or the breath, during which the tongue is free."""
     holds = natives.on_axes(natives.targets[:, 0])
     distinct = np.linalg.norm(holds[:, None] - holds, axis=2) >= weighing.least_distance
     weights = _usual() / _usual().sum(axis=1, keepdims=True).clip(1) + distinct * weighing.unusual / len(UNITS)
     weights[[not made_by_tongue(symbol_of(unit)) for unit in range(len(UNITS))]] = 0
+    if not natives.shows_tip:
+        weights[np.ix_(_TOLD_BY_THE_TIP, _TOLD_BY_THE_TIP)] = 0
     for name, variant in VARIANTS.items():
         weights[UNIT[name], [UNIT[variant], UNIT["AH"]]] = 0
     return np.asarray(weights)
@@ -112,7 +115,7 @@ def rival_odds(units: np.ndarray, ratios: np.ndarray, natives: Natives, weighing
 
 
 def said_instead(unit: int, odds: np.ndarray, total: float) -> str | None:
-    """The likeliest usual confusion, if the usual ones have most of a gesture's `total` log odds. `odds` are (units,)."""
+    """The likeliest usual confusion, if those have most of a gesture's `total` log odds. `odds` are (units,)."""
     usual = np.where(_usual()[unit] > 0, odds, -np.inf)
     return symbol_of(int(usual.argmax())) if np.logaddexp.reduce(usual) > total - np.log(2) else None
 

@@ -18,7 +18,10 @@ or any other line along the surface."""
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 LEAST_CONFIDENCE = 0.3
-"""A frame, or a landmark, that is tracked less surely is not used."""
+"""A frame that is tracked less surely is not used."""
+
+_CLEAR_LANDMARKS = 0.5
+"""The landmarks mislead unless each is mostly tracked this surely."""
 
 _REACH = 0.045
 """Seconds: a frame says nothing of moments further from it than this."""
@@ -72,7 +75,7 @@ def kinds_of(reading: Reading) -> tuple[Kind, ...]:
     if not steps.max() > _UNEVEN * steps.min():
         return KINDS[2:]
     marks = contours.landmarks
-    clear = marks is not None and np.isfinite(marks).all() and np.median(marks[..., 2], axis=0).min() > LEAST_CONFIDENCE
+    clear = marks is not None and np.isfinite(marks).all() and np.median(marks[..., 2], axis=0).min() > _CLEAR_LANDMARKS
     return KINDS if clear else KINDS[1:]
 
 

@@ -3,13 +3,12 @@
 from pathlib import Path
 from typing import Annotated
 
-import msgspec
 import typer
 
 from tongue.articulation import probe
 from tongue.articulation.model import MODEL_FILE
 from tongue.core.paths import downloads
-from tongue.feedback.calibration import FOLDER, Limits
+from tongue.feedback.calibration import FOLDER, Limits, save_fitted
 from tongue.training.articulation.corpus import load_clips
 from tongue.training.articulation.train import picture_limits, train
 
@@ -19,16 +18,11 @@ def main(
     cache: Annotated[Path | None, typer.Option(help="A folder in which to keep the clips' contours.")] = None,
 ) -> None:
     clips = load_clips(sentences, cache or downloads() / "contours")
-    _write(probe.LIMITS_FILE, picture_limits(clips))
+    save_fitted(probe.LIMITS_FILE, picture_limits(clips))
     trained = train(clips)
     trained.model.save(MODEL_FILE)
-    _write(FOLDER / "tongue.json", Limits(trained.unclear_above, trained.model.weighing.different_above))
+    save_fitted(FOLDER / "tongue.json", Limits(trained.unclear_above, trained.model.weighing.different_above))
     print(trained.model.weighing, {kind: round(natives.bias, 2) for kind, natives in trained.model.natives.items()})
-
-
-def _write(path: Path, limits: object) -> None:
-    path.parent.mkdir(exist_ok=True)
-    path.write_bytes(msgspec.json.format(msgspec.json.encode(limits)) + b"\n")
 
 
 if __name__ == "__main__":

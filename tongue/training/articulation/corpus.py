@@ -2,6 +2,7 @@
 
 import csv
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, fields, replace
 from itertools import groupby
 from pathlib import Path
@@ -30,13 +31,15 @@ class Clip:
     reading: Reading
 
 
-def load_clips(folder: Path, cache: Path) -> list[Clip]:
+def load_clips(folder: Path, cache: Path, only: Collection[str] = ()) -> list[Clip]:
     """The clips that `folder`'s clips.csv lists. `cache` keeps their contours, for each version of the tracker."""
     phones = defaultdict(list)
     for row in _rows(folder / "phones.csv"):
         phones[row["file"]].append(row)
     clips = []
     for row in _rows(folder / "clips.csv"):
+        if only and row["file"] not in only:
+            continue
         words = tuple(_word(list(own)) for _, own in groupby(phones[row["file"]], lambda phone: phone["index"]))
         reading = Reading(row["file"], tracked(folder / row["file"], cache), with_phones(words), "textgrid")
         clips.append(Clip(row["speaker"], row["speech"] == "spoken", reading))

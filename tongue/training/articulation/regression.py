@@ -10,7 +10,7 @@ from tongue.articulation.gestures import FEATURES, UNITS, gestures_of
 from tongue.articulation.model import Natives
 from tongue.articulation.observation import observe, pose_onto
 from tongue.articulation.probe import flat
-from tongue.articulation.tracing import Kind, tracing_of
+from tongue.articulation.tracing import Kind, kinds_of, tracing_of
 from tongue.core.geometry import POINTS
 from tongue.training.articulation.corpus import Clip, traced_as
 
@@ -42,6 +42,7 @@ class Sums:
 
 
 def sums_of(clips: Sequence[Clip], kind: Kind) -> list[Sums]:
+    clips = [clip for clip in clips if kind in kinds_of(clip.reading)]
     copies = _OUTLINES if kind == "outline" else 1
     cases = [(clip, traced_as(clip.reading, kind, 1000 + seed)) for seed, clip in enumerate([*clips] * copies)]
     usuals = [tracing_of(reading, kind).points.mean(axis=0) for _, reading in cases]

@@ -12,7 +12,6 @@ from tongue.articulation.offset import NEARLY_IN_STEP, REACH, agreement
 from tongue.articulation.probe import STILL_WINDOWS, PictureLimits, even_points, movement, pose_shifts
 from tongue.articulation.rivals import CONTRASTS
 from tongue.articulation.tracing import KINDS, Kind, tracing_of
-from tongue.core.reading import Reading
 from tongue.training.articulation.corpus import Clip, evenly_spaced, every_third_frame, traced_as
 from tongue.training.articulation.regression import Sums, regress, sums_of
 
@@ -28,7 +27,8 @@ START = Weighing(
     least_distance=2.6,
     least_noise=0.5,
     unknown_shape=-4.0,
-    habit=-3.0,
+    by_chance=1.5,
+    habit=-2.6,
     shared=0.1,
     least_fit=0.0,
     least_near_fit=0.0,
@@ -38,7 +38,7 @@ START = Weighing(
     separation_error=1.0,
     different_above=0.0,
 )
-"""The first eight were chosen on the held-out trials of docs/tongue.md. The limits are then set so that a word is
+"""The first nine were chosen on the held-out trials of docs/tongue.md. The limits are then set so that a word is
 flagged at even odds; the rest are fitted below."""
 
 _BEYOND_NATIVES = 1.25
@@ -74,7 +74,9 @@ def train(clips: Sequence[Clip], weighing: Weighing = START) -> Trained:
     biases = dict.fromkeys(KINDS, 0.0)
 
     def adjusted(model: NativeModel) -> NativeModel:
-        natives = {kind: replace(natives, bias=biases[kind]) for kind, natives in model.natives.items()}
+        natives = {
+            kind: replace(own, bias=biases[kind], shows_tip=kind != "outline") for kind, own in model.natives.items()
+        }
         return replace(model, natives=natives, weighing=weighing)
 
     scores: dict[Kind, np.ndarray] = {}
@@ -83,7 +85,9 @@ def train(clips: Sequence[Clip], weighing: Weighing = START) -> Trained:
             scores[kind] = _good_words(spoken, kind, {name: adjusted(model) for name, model in held_out.items()})
             biases[kind] += weighing.different_above - float(np.quantile(scores[kind], 1 - FLAGGED))
     calibrated = {name: adjusted(model) for name, model in held_out.items()}
-    rough = _good_words([replace(clip, reading=evenly_spaced(clip.reading)) for clip in spoken], "keypoints", calibrated)
+    rough = _good_words(
+        [replace(clip, reading=evenly_spaced(clip.reading)) for clip in spoken], "keypoints", calibrated
+    )
     rough_times = min(0.0, weighing.different_above - float(np.quantile(rough, 1 - FLAGGED)))
     weighing = _with_separations(replace(weighing, rough_times=rough_times), spoken, calibrated)
     model = NativeModel({kind: regress(sums[kind]) for kind in KINDS}, _groups(sums["keypoints"]), weighing)
