@@ -17,7 +17,7 @@ from tongue.feedback.results import Comparison
 from tongue.io.files import open_recording
 from tongue.io.recording import Recording, indexed
 from tongue.io.textgrid import read_words
-from tongue.pipeline import compare, read_recording
+from tongue.pipeline import compare, in_step, read_recording
 
 
 def _warp(degrees: float, zoom: float) -> Callable[[np.ndarray], np.ndarray]:
@@ -66,7 +66,8 @@ def _row(plain: Reading, clean: Sequence[Comparison], references: Sequence[Readi
     first = flagged = others = 0
     swaps = list(permutations(range(len(plain.words)), 2))
     for target, source in swaps:
-        result = compare(with_frames_of(plain, plain.words[target], plain.words[source]), references)
+        swapped = with_frames_of(plain, plain.words[target], plain.words[source])
+        result = compare(in_step(swapped, None), references)
         first += int(np.argmax([j.score or 0 for j in result.words]) == target)
         flagged += (hit := result.words[target].verdict == "different")
         others += len(result.flagged) - hit

@@ -84,7 +84,7 @@ def test_missing_keypoints_are_filled_in():
 def test_an_error_made_every_time_is_caught_and_shows_as_a_merged_contrast():
     learner = reader(7, {"R": "L"})
     with_r = {word.text for word in learner.words if any(phone.symbol == "R" for phone in word.phones)}
-    assert {"ran", "rushed", "raising"} <= set(flagged(learner)) <= with_r
+    assert {"ran", "rushed", "Raising"} <= set(flagged(learner)) <= with_r
     merged, kept = (next(c for c in assess(r).contrasts if c.phones == ("R", "L")) for r in (learner, PASSAGE))
     assert merged.separation < 0.3 < 0.7 < kept.separation
 

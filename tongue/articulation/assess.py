@@ -9,6 +9,7 @@ from tongue.articulation.by_model import by_model
 from tongue.articulation.by_references import by_references
 from tongue.articulation.fit import Anatomy
 from tongue.articulation.model import NativeModel, can_say, shipped_model
+from tongue.articulation.own_reference import with_own_references
 from tongue.articulation.probe import frozen_at, steadied
 from tongue.articulation.results import Departure, TongueEvidence, Unseen, WordEvidence
 from tongue.articulation.tracing import kinds_of
@@ -43,6 +44,7 @@ def assess(
         evidence = TongueEvidence.unseen(count, "out_of_step")
     elif can_say(learner):
         evidence = by_model(learner, references, natives, anatomy, model)
+        evidence = with_own_references(evidence, learner, references, model.weighing.different_above)
     elif references:
         evidence = by_references(learner, references, model.weighing.different_above)
     else:

@@ -22,7 +22,7 @@ from tongue.core.reading import Reading
 from tongue.core.signals import PhoneEvidence, nearest
 
 _MOSTLY_SEEN = 0.6
-_EVEN = 0.002
+_TOUCHING = 0.025
 _NEIGHBOURS = 2
 """A wrong phone bends this many phones on each side."""
 
@@ -49,16 +49,20 @@ def by_model(
     ]
     fitted, odds, unknown = _odds(speaker, targets, examples, weighing)
     log_odds = np.logaddexp(logsumexp(odds, axis=1), unknown)
-    if _roughly_timed(learner):
+    if learner.timing == "carried" or gestures.evenly_spaced:
         odds, log_odds = odds + weighing.rough_times, log_odds + weighing.rough_times
-    judged = np.isfinite(log_odds) & _well_seen(speaker, len(learner.words))[gestures.word]
+    cut = _at_the_edge(learner)
+    judged = np.isfinite(log_odds) & (_well_seen(speaker, len(learner.words)) & ~cut)[gestures.word]
 
     phones: list[list[PhoneEvidence | None]] = [[None] * len(word.phones) for word in learner.words]
     for i in np.flatnonzero(judged):
         instead = said_instead(gestures.unit[i], odds[i], log_odds[i])
         phones[gestures.word[i]][gestures.phone[i]] = PhoneEvidence(float(log_odds[i]), instead)
-    showable = set(gestures.word[np.isfinite(log_odds)].tolist())
-    words = tuple(_word(own, "faint" if index in showable else "not_visible") for index, own in enumerate(phones))
+    showable = np.bincount(gestures.word, np.isfinite(log_odds), len(phones)) > 0
+    words = tuple(
+        _word(own, "cut_off" if cut[index] else "faint" if showable[index] else "not_visible")
+        for index, own in enumerate(phones)
+    )
 
     def measure(word: int, phone: int | None) -> Departure | None:
         asked = judged & (gestures.word == word) & ((gestures.phone == phone) | (phone is None))
@@ -77,10 +81,11 @@ def _shared_kind(learner: Reading, references: Sequence[Reading]) -> Kind:
     return best
 
 
-def _roughly_timed(reading: Reading) -> bool:
-    """Whether the phones' times are guesses: carried over from another reading, or spread evenly through each word."""
-    lengths = [[phone.end - phone.start for phone in word.phones] for word in reading.words if len(word.phones) > 1]
-    return reading.timing == "carried" or sum(np.ptp(own) < _EVEN for own in lengths) > len(lengths) / 2
+def _at_the_edge(reading: Reading) -> np.ndarray:
+    """(words,): whether a word starts or ends with the recording. Its phones may be squeezed into a part of it."""
+    starts, ends = np.array([(word.start, word.end) for word in reading.words]).T
+    last_frame = reading.contours.times[-1] - (reading.offset or 0)
+    return np.asarray((starts < _TOUCHING) | (abs(ends - last_frame) < _TOUCHING))
 
 
 def _odds(

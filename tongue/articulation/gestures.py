@@ -64,7 +64,10 @@ _PULL = np.array([next((v for k, v in _DOMINANCE.items() if k in FEATURES[name].
 _PULL_OF_REST = 0.02
 
 _SAME_GESTURE = {"DX": "D", "AXR": "ER"}
-_ADJOINING = 0.03
+_ADJOINING, _SAME_LENGTH = 0.03, 0.002
+"""Seconds."""
+
+_FEW = 0.2
 _LEAST_ENGLISH = 0.8
 
 
@@ -82,6 +85,12 @@ class Gestures:
 
     def __len__(self) -> int:
         return len(self.unit)
+
+    @property
+    def evenly_spaced(self) -> bool:
+        """Whether phones mostly last just as long as their neighbours in the word, so that their times are guesses."""
+        unequal = abs(np.diff(self.end - self.start))[np.diff(self.word) == 0] > _SAME_LENGTH
+        return bool(unequal.sum() < _FEW * len(unequal))
 
     def at(self, times: np.ndarray) -> np.ndarray:
         """The gesture that each time falls in, or -1."""

@@ -24,6 +24,9 @@ _SUBSTEPS = 3
 _MARGIN = 0.1
 """Seconds searched beyond `REACH`, so that a peak at its very end is whole."""
 
+_STRAYING = 0.5
+"""A learner's errors, or phone times that are guesses, may each leave only this share of a native's correlation."""
+
 _AS_GOOD = 0.9
 """A repeated word fits at many lags. The smallest lag that fits this nearly as well as the best is taken."""
 
@@ -36,12 +39,19 @@ class Agreement:
     fit: np.ndarray
     """(lags,): the correlation, in its standard errors."""
     samples: int
-    """How many moments of speech there are to compare. A word that is repeated counts once."""
+    """How many moments of speech there are to compare. A repeated word counts once, and a roughly timed one less."""
+
+    def fits_anywhere(self, weighing: Weighing) -> bool:
+        return bool(self.fit.max() > max(weighing.least_fit, self._too_weak(weighing)))
 
     def fits(self, weighing: Weighing) -> bool:
-        """Among many lags one fits by chance more easily, so a fit far from no lag must be better."""
-        near = self.fit[abs(self.lags) <= NEARLY_IN_STEP]
-        return bool(self.fit.max() > weighing.least_fit or near.max() > weighing.least_near_fit)
+        """Among many lags one fits by chance more easily, so less is asked of the pictures as they are."""
+        near = self.fit[abs(self.lags) <= NEARLY_IN_STEP].max()
+        return self.fits_anywhere(weighing) or bool(near > max(weighing.least_near_fit, self._too_weak(weighing)))
+
+    def _too_weak(self, weighing: Weighing) -> float:
+        """In a long reading, a correlation can be far from chance and yet too slight to be the same words'."""
+        return float(_STRAYING * weighing.weak_correlation * self.samples**0.5)
 
     def fails(self, weighing: Weighing) -> bool:
         """Nothing fits, though there is so much speech that it would be sure to if it belonged with these pictures."""
@@ -71,7 +81,7 @@ def find_offset(reading: Reading, model: NativeModel | None = None) -> float | N
     found = agreement(tracing_of(reading, kinds[0]), gestures, model.natives[kinds[0]], REACH + _MARGIN)
     if not found.fits(model.weighing):
         return None if found.fails(model.weighing) else 0.0
-    lag = found.peak() if found.fit.max() > model.weighing.least_fit else 0.0
+    lag = found.peak() if found.fits_anywhere(model.weighing) else 0.0
     return round(lag, 3) if abs(lag) > IN_STEP else 0.0
 
 
@@ -103,6 +113,8 @@ def agreement(tracing: Tracing, gestures: Gestures, natives: Natives, reach: flo
     model_energy = summed(seen, (model**2).sum(axis=1))[:, 0] - (model_sum**2).sum(axis=1) / count
     correlation = product / np.sqrt(tongue_energy.clip(1e-3) * model_energy.clip(1e-3))
     samples = min(speaking.sum() * _unrepeated(gestures), seen.sum()) / _SUBSTEPS
+    if gestures.evenly_spaced:
+        samples *= _STRAYING**2
     return Agreement(lags, correlation.clip(-1, 1) * np.sqrt(count / _SUBSTEPS), round(samples))
 
 

@@ -5,7 +5,7 @@ from functools import cache
 
 import msgspec
 import numpy as np
-from scipy.ndimage import maximum_filter1d, uniform_filter1d
+from scipy.ndimage import maximum_filter1d, rank_filter, uniform_filter1d
 
 from tongue.core.geometry import POINTS, resample, usable
 from tongue.core.paths import SHIPPED
@@ -19,6 +19,9 @@ STILL_WINDOWS = (0.25, 1.0)
 
 _SIDE = 1.0
 """Seconds before and after a moment, over which the two poses are measured."""
+
+_LONG_SIDE = 3
+_MOSTLY = 0.65
 
 _JUMP, _SYLLABLE = 0.025, 0.2
 """Seconds: the shortest step that is looked at, and the one over which speech moves the tongue all ways."""
@@ -132,6 +135,8 @@ class PoseShifts:
     """(frames,): the size of the change from the second before to the second after."""
     sudden: np.ndarray
     """(frames,): the size of the step to the next frame, as far as it stays."""
+    clean: np.ndarray
+    """(frames,): whether that step moves the tongue as a whole, stands alone and stays long, unlike a tracker's."""
     similarity: np.ndarray
     """(frames, 2) complex a and b: a * point + b undoes the change."""
 
@@ -139,36 +144,49 @@ class PoseShifts:
 def pose_shifts(times: np.ndarray, points: np.ndarray) -> PoseShifts:
     """Speech bends the tongue in a few ways, and a slip or a zoom moves it as a whole. So the pose is read from the
     contour by generalised least squares, which heeds the directions that speech moves least."""
-    count, side = len(times), _frames_in(times, _SIDE)
+    side = _frames_in(times, _SIDE)
     centre, chord = points.mean(), _chord(points)
     shape = (points.mean(axis=0) - centre) / chord
     values = flat((points - centre) / chord)
     rigid = flat(np.array([shape, 1j * shape, np.ones_like(shape), 1j * np.ones_like(shape)]))
-    pose, to_similarity = _rigid_part(values, rigid, _frames_in(times, _SYLLABLE))
+    pose, to_similarity, _ = _rigid_part(values, rigid, _frames_in(times, _SYLLABLE))
+    quick_pose, _, quick_shape = _rigid_part(values, rigid, _frames_in(times, _JUMP))
+    jump, quick_jump, quick_change = (np.diff(a, axis=0, append=a[-1:]) for a in (pose, quick_pose, quick_shape))
+    shift, long_shift = _after_less_before(pose, side, side / 2), _after_less_before(pose, _LONG_SIDE * side, side / 2)
 
-    after = np.arange(1, count + 1)
-    first, last = (after - side).clip(0), (after + side).clip(None, count)
-    sums = np.vstack([np.zeros(4), pose.cumsum(axis=0)])
-    mean_before = (sums[after] - sums[first]) / (after - first)[:, None]
-    mean_after = (sums[last] - sums[after]) / np.maximum(last - after, 1)[:, None]
-    shift = (mean_after - mean_before) * (np.minimum(after - first, last - after) >= side / 2)[:, None]
+    def staying(moved: np.ndarray) -> np.ndarray:
+        """The share of each jump that is still there in a shift."""
+        return np.asarray((jump * moved).sum(axis=1) / ((jump**2).sum(axis=1) + 1e-9))
 
-    quick_pose = _rigid_part(values, rigid, _frames_in(times, _JUMP))[0]
-    jump, quick_jump = (np.diff(both, axis=0, append=both[-1:]) for both in (pose, quick_pose))
-    stays = (jump * shift).sum(axis=1) / ((jump**2).sum(axis=1) + 1e-9)
-    lasting, sudden = np.linalg.norm(shift, axis=1), np.linalg.norm(quick_jump, axis=1) * stays.clip(0, 1) ** 2
+    size = np.linalg.norm(quick_jump, axis=1)
+    lasting, sudden = np.linalg.norm(shift, axis=1), size * staying(shift).clip(0, 1) ** 2
+    whole = size**2 > _MOSTLY * (quick_change**2).sum(axis=1)
+    alone = size > 2 * rank_filter(size, -2, 2 * _frames_in(times, _SYLLABLE / 2) + 1)
+    clean = whole & alone & (staying(long_shift) > _MOSTLY)
 
     scale, turn, across, up = to_similarity @ shift.T
     undo = 1 / (1 + scale + 1j * turn)
-    return PoseShifts(lasting, sudden, np.column_stack([undo, centre - undo * (centre + chord * (across + 1j * up))]))
+    return PoseShifts(
+        lasting, sudden, clean, np.column_stack([undo, centre - undo * (centre + chord * (across + 1j * up))])
+    )
 
 
-def _rigid_part(values: np.ndarray, rigid: np.ndarray, lag: int) -> tuple[np.ndarray, np.ndarray]:
-    """(frames, 4): where each frame lies among the `rigid` motions, in the spread of speech's steps of `lag` frames.
-    And the matrix that turns those four numbers into amounts of each motion."""
+def _after_less_before(values: np.ndarray, side: int, fewest: float) -> np.ndarray:
+    """The mean of the `side` rows after each row, less that of those up to it; 0 where either has too few."""
+    after = np.arange(1, len(values) + 1)
+    first, last = (after - side).clip(0), (after + side).clip(None, len(values))
+    sums = np.vstack([np.zeros(values.shape[1]), values.cumsum(axis=0)])
+    mean_before = (sums[after] - sums[first]) / (after - first)[:, None]
+    mean_after = (sums[last] - sums[after]) / np.maximum(last - after, 1)[:, None]
+    return np.asarray((mean_after - mean_before) * (np.minimum(after - first, last - after) >= fewest)[:, None])
+
+
+def _rigid_part(values: np.ndarray, rigid: np.ndarray, lag: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """In the spread of speech's steps of `lag` frames: where each frame lies among the `rigid` motions, (frames, 4);
+    the matrix that turns those four numbers into amounts of each motion; and the whole of each frame."""
     whiten = _whitening(values, lag)
     basis, triangle = np.linalg.qr((rigid @ whiten).T)
-    return values @ whiten @ basis, np.linalg.pinv(triangle)
+    return values @ whiten @ basis, np.linalg.pinv(triangle), values @ whiten
 
 
 def _whitening(values: np.ndarray, lag: int) -> np.ndarray:
@@ -189,7 +207,7 @@ def _pose_changes(times: np.ndarray, points: np.ndarray, limits: PictureLimits) 
     side = _frames_in(times, _SIDE)
     if len(times) > max(side, 2 * POINTS):
         shifts = pose_shifts(times, points)
-        strength = np.maximum(shifts.sudden / limits.sudden, shifts.lasting / limits.gradual)
+        strength = np.maximum(shifts.clean * shifts.sudden / limits.sudden, shifts.lasting / limits.gradual)
         for frame in np.flatnonzero((strength > 1) & (strength == maximum_filter1d(strength, 2 * side + 1))):
             (turn, shift), (next_turn, next_shift) = poses[-1], shifts.similarity[frame]
             changes.append((times[frame] + times[frame + 1]) / 2)

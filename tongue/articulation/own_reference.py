@@ -1,0 +1,52 @@
+"""A reference that is the learner's own, or as like it: then any large difference from it is a difference in speech."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from tongue.articulation.by_references import by_references
+from tongue.articulation.evidence import weigh
+from tongue.articulation.probe import steadied
+from tongue.articulation.results import Departure, TongueEvidence
+from tongue.core.reading import Reading
+
+_SAME_TONGUE = 0.022
+"""Chords: a usual distance between that of two films of one reading, 0.013, and that of two speakers, 0.035."""
+
+_LARGE = 0.04
+"""Chords, about 2.5 mm."""
+
+_FEW = 0.25
+"""If a greater share of the words differs, the probe is the likelier cause."""
+
+
+def with_own_references(
+    by_model: TongueEvidence, learner: Reading, references: Sequence[Reading], different_above: float
+) -> TongueEvidence:
+    """The model's evidence, with that of the references for the words which lie far from all the very close ones."""
+    steady = [reference for reference in references if not len(steadied(reference).changes)]
+    if not steady or len(steadied(learner).changes):
+        return by_model
+    distances = weigh(learner, steady)
+    rows = np.flatnonzero(distances.levels < _SAME_TONGUE)
+    if not len(rows):
+        return by_model
+    chords = np.fmin.reduce(np.exp(distances.words) * distances.levels[:, None])
+    far = by_references(learner, [steady[row] for row in rows], different_above)
+    taken = {
+        index
+        for index, word in enumerate(far.words)
+        if chords[index] > _LARGE and word.log_odds is not None and word.log_odds > different_above
+    }
+    if len(taken) > max(1, _FEW * len(learner.spans)):
+        return by_model
+    taken -= {
+        i for i, word in enumerate(by_model.words) if word.log_odds is not None and word.log_odds > different_above
+    }
+
+    def measure(word: int, phone: int | None) -> Departure | None:
+        return (far if word in taken else by_model).departure(word, phone)
+
+    words = tuple(far.words[index] if index in taken else word for index, word in enumerate(by_model.words))
+    return replace(by_model, words=words, departure=measure)
