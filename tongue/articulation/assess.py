@@ -19,7 +19,7 @@ from tongue.core.reading import Reading
 _FROZEN_SHARE = 0.2
 """A word with more than this share frozen is left to the audio."""
 
-_EDGE = 0.04
+_EDGE = 0.06
 """Seconds: a word that goes on longer than this beyond the first or last frame is cut off."""
 
 

@@ -10,6 +10,7 @@ from scipy.special import logsumexp
 from tongue.articulation.departure import departure_between
 from tongue.articulation.examples import Example, example_of, native_of, sharpened
 from tongue.articulation.fit import Anatomy, Fit, Speaker, fit, speaker_of
+from tongue.articulation.gestures import Gestures
 from tongue.articulation.model import NativeModel, Weighing
 from tongue.articulation.observation import moments_in
 from tongue.articulation.results import Departure, TongueEvidence, Unseen, WordEvidence
@@ -22,7 +23,7 @@ from tongue.core.reading import Reading
 from tongue.core.signals import PhoneEvidence, nearest
 
 _MOSTLY_SEEN = 0.6
-_TOUCHING = 0.025
+_TOUCHING, _HURRIED = 0.025, 0.7
 _NEIGHBOURS = 2
 """A wrong phone bends this many phones on each side."""
 
@@ -51,7 +52,7 @@ def by_model(
     log_odds = np.logaddexp(logsumexp(odds, axis=1), unknown)
     if learner.timing == "carried" or gestures.evenly_spaced:
         odds, log_odds = odds + weighing.rough_times, log_odds + weighing.rough_times
-    cut = _at_the_edge(learner)
+    cut = _at_the_edge(learner, gestures)
     judged = np.isfinite(log_odds) & (_well_seen(speaker, len(learner.words)) & ~cut)[gestures.word]
 
     phones: list[list[PhoneEvidence | None]] = [[None] * len(word.phones) for word in learner.words]
@@ -81,11 +82,13 @@ def _shared_kind(learner: Reading, references: Sequence[Reading]) -> Kind:
     return best
 
 
-def _at_the_edge(reading: Reading) -> np.ndarray:
-    """(words,): whether a word starts or ends with the recording. Its phones may be squeezed into a part of it."""
-    starts, ends = np.array([(word.start, word.end) for word in reading.words]).T
+def _at_the_edge(reading: Reading, gestures: Gestures) -> np.ndarray:
+    """(words,): whether a word's phones may be squeezed into the part of it that was recorded. A last word is drawn out
+    when it is whole, so one that ends with the recording is doubted only if it is hurried."""
+    starts, ends, phones = np.array([(word.start, word.end, len(word.phones)) for word in reading.words]).T
     last_frame = reading.contours.times[-1] - (reading.offset or 0)
-    return np.asarray((starts < _TOUCHING) | (abs(ends - last_frame) < _TOUCHING))
+    hurried = ends - starts < _HURRIED * phones * np.mean(gestures.end - gestures.start)
+    return np.asarray((starts < _TOUCHING) | ((abs(ends - last_frame) < _TOUCHING) & hurried))
 
 
 def _odds(
