@@ -49,7 +49,7 @@ def speaker(stem: str) -> Speaker:
     glimpses = recording.pictures.glimpse()
     view = view_of(recording, glimpses, Setup())
     edges = EdgeTracker(view, glimpses)
-    times, seen, _, _ = observe_all(recording, view, AutoencoderTracker(edges, Training()))
+    times, seen, _ = observe_all(recording, view, AutoencoderTracker(edges, Training()))
     held_out = abs(np.arange(len(times))[:, None] - list(hand)).min(axis=1) <= NEIGHBOURS
     return Speaker(hand, edges, edges.trace(times, seen, silently), examples(seen), held_out)
 

@@ -39,6 +39,12 @@ def test_imports_run_one_way():
             assert {"streamlit": "ui", "duckdb": "store"}.get(name[0], layer) == layer, (path, name)
 
 
+def test_only_the_store_holds_sql():
+    statement = re.compile(r"\b(SELECT|INSERT INTO|DELETE FROM|UPDATE \w+ SET)\b|[\"']FROM \w")
+    sources = [path for folder in ("tongue", "pages") for path in (ROOT / folder).rglob("*.py")]
+    assert {path.parent.name for path in sources if statement.search(path.read_text("utf-8"))} == {"store"}
+
+
 def test_help_loads_no_heavy_library():
     script = "import sys, tongue.cli; print({'numpy', 'streamlit', 'torch', 'duckdb'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
@@ -73,9 +79,16 @@ def test_the_manuals_queries_give_rows_and_its_tables_are_the_stores(school):
     assert len(examples("sql")) == 3
     assert all(school.rows(query) for query in examples("sql"))
     page = (ROOT / "docs" / "store.md").read_text("utf-8")
-    for row in school.rows("SELECT table_name, column_name FROM duckdb_columns() WHERE NOT internal"):
-        assert f"`{row.table_name}`" in page
-        assert f"`{row.column_name}`" in page
+    described = dict(re.findall(r"^\| `(\w+)` \|(.*)$", page, re.MULTILINE))
+    columns = school.rows("SELECT table_name, column_name FROM duckdb_columns() WHERE NOT internal")
+    of_words = {row.column_name for row in columns if row.table_name == "words"}
+    undescribed = [
+        (row.table_name, row.column_name)
+        for row in columns
+        if f"`{row.column_name}`" not in described.get(row.table_name, "")
+        and not (row.table_name == "reviewed_words" and row.column_name in of_words)
+    ]
+    assert undescribed == []
 
 
 @pytest.mark.parametrize("page", [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))], ids=lambda p: p.name)

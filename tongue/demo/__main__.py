@@ -38,7 +38,9 @@ def main() -> None:
         write_words(path.with_suffix(".TextGrid"), words, len(audio) / AUDIO_RATE)
     with (DEMO / CLASS_LIST).open("w", encoding="utf-8", newline="") as file:
         people = dict.fromkeys(astuple(take.person) for take in TAKES)
-        csv.writer(file, lineterminator="\n").writerows([("name", "role", "first language", "accent", "language", "group"), *people])
+        csv.writer(file, lineterminator="\n").writerows(
+            [("name", "role", "first language", "accent", "language", "group"), *people]
+        )
 
 
 if __name__ == "__main__":

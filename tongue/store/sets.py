@@ -26,7 +26,8 @@ class ReferenceSet:
     members: list[int]
 
     def label(self) -> str:
-        return self.name + f" ({self.accent})" * (self.accent not in self.name) + " (simulated)" * self.simulated
+        label = self.name if self.accent in self.name else f"{self.name} ({self.accent})"
+        return f"{label} (simulated)" if self.simulated else label
 
 
 def reference_sets(store: Store) -> list[ReferenceSet]:

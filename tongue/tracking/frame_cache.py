@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from typing import BinaryIO
 
 import cv2
 import numpy as np
@@ -39,6 +40,26 @@ def lettering_in(glimpses: Sequence[np.ndarray], view: View) -> np.ndarray:
 
 def encode(picture: np.ndarray, window: Window, lettering: np.ndarray | None = None) -> bytes:
     return _jpeg(window.cut(picture), lettering)
+
+
+class Writer:
+    """Writes one recording's cache, with the screen's lettering blacked out."""
+
+    def __init__(self, file: BinaryIO, view: View, glimpses: Sequence[np.ndarray]) -> None:
+        self._file, self._window, self._lettering = file, window_for(view), lettering_in(glimpses, view)
+        self._sizes: list[int] = []
+
+    def encode(self, picture: np.ndarray) -> bytes:
+        """Safe on any thread."""
+        return encode(picture, self._window, self._lettering)
+
+    def write(self, jpegs: Sequence[bytes]) -> None:
+        self._sizes += [self._file.write(jpeg) for jpeg in jpegs]
+
+    @property
+    def ends(self) -> np.ndarray:
+        """(frames,): the byte at which each frame ends."""
+        return np.cumsum(self._sizes)
 
 
 def decode(jpeg: bytes) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""One pass over a recording's pictures, which feeds the tracker, MUTIS and the film."""
+"""One pass over a recording's pictures, which feeds the tracker, MUTIS and the frame cache."""
 
 import hashlib
 import threading
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
@@ -24,7 +24,7 @@ from tongue.tracking.network import version
 from tongue.tracking.trackers import Tracker, tracker_for
 from tongue.tracking.view import View, find_view
 
-_BATCH_PIXELS = 4_000_000
+_BATCH_PIXELS, _MOST_IN_BATCH = 4_000_000, 12
 LEAST_PRESENCE = 0.3
 _POOR = 0.35
 
@@ -93,13 +93,12 @@ def scan(
     check_view(recording, view, options.setup)
     tracker = tracker_for(options, view, glimpses, model, progress)
     share = 0.2 if options.tracker == "autoencoder" else 1
-    lettering = frame_cache.lettering_in(glimpses, view) if film_file else None
-    times, seen, features, ends = observe_all(
-        recording, view, tracker, describe, film_file, part_of(progress, 0, share), lettering
-    )
+    cache = frame_cache.Writer(film_file, view, glimpses) if film_file else None
+    times, seen, features = observe_all(recording, view, tracker, describe, cache, part_of(progress, 0, share))
     contours = tracker.trace(times, seen, part_of(progress, share, 1))
     if not np.isfinite(contours.points).any():
         raise BadFile(recording.path, f"shows too little of the tongue for the {options.tracker} tracker")
+    ends = cache.ends if cache else None
     stated = None if options.setup.depth_mm else recording.mm_per_unit
     return Scan(contours, tracker.name, view, stated or view.mm_per_px(options.setup.depth_mm), features, ends)
 
@@ -109,45 +108,61 @@ def scan_stills(folder: Path, setup: Setup = Setup()) -> Scan:
     return Scan(track_stills(map(read_image, list_images(folder)), setup), f"keypoints {version()}")
 
 
+class Observed(NamedTuple):
+    times: np.ndarray
+    """(frames,)"""
+    seen: list[np.ndarray]
+    """What the tracker observed, as arrays with a row for each frame."""
+    features: Series | None
+
+
 def observe_all(
     recording: Recording,
     view: View,
     tracker: Tracker,
     describe: Descriptor | None = None,
-    film_file: BinaryIO | None = None,
+    cache: frame_cache.Writer | None = None,
     progress: Progress = silently,
-    lettering: np.ndarray | None = None,
-) -> tuple[np.ndarray, list[np.ndarray], Series | None, np.ndarray | None]:
-    """Every frame's time, what the tracker saw, MUTIS, and where each frame ends in the film."""
+) -> Observed:
+    """Decode every frame once, and give it to the tracker, the descriptor and the frame cache, on all cores."""
     assert recording.pictures is not None
-    window, frames, described = frame_cache.window_for(view), recording.pictures.stream(), [-np.inf]
 
-    def batches() -> Iterator[tuple[list[Frame], list[int]]]:
-        while batch := list(islice(frames, np.clip(_BATCH_PIXELS // view.keep.size, 1, 12))):
-            chosen = []
-            for index, frame in enumerate(batch):
-                if describe and frame.time - described[-1] >= _DESCRIBED_EVERY:
-                    described.append(frame.time)
-                    chosen.append(index)
-            yield batch, chosen
+    def work(batch: _Batch) -> tuple[tuple[np.ndarray, ...], dict[float, np.ndarray], list[bytes]]:
+        times = [frame.time for frame in batch.frames]
+        pictures = [view.clean(frame.picture) for frame in batch.frames]
+        vectors = {times[i]: describe(pictures[i], view) for i in batch.described} if describe else {}
+        jpegs = [cache.encode(picture) for picture in pictures] if cache else []
+        return (np.array(times), *tracker.observe(pictures)), vectors, jpegs
 
-    def work(job: tuple[list[Frame], list[int]]) -> tuple[tuple[np.ndarray, ...], list[np.ndarray], list[bytes]]:
-        pictures = [view.clean(frame.picture) for frame in job[0]]
-        small = [frame_cache.encode(picture, window, lettering) for picture in pictures] if film_file else []
-        moments = np.array([frame.time for frame in job[0]])
-        vectors = [describe(pictures[i], view) for i in job[1]] if describe else []
-        return (moments, *tracker.observe(pictures)), vectors, small
-
-    parts, features, sizes, count = [], [], [], 0
-    for seen, vectors, small in on_all_cores(work, batches()):
+    batch_size = int(np.clip(_BATCH_PIXELS // view.keep.size, 1, _MOST_IN_BATCH))
+    parts, features, count = [], dict[float, np.ndarray](), 0
+    for seen, vectors, jpegs in on_all_cores(work, _batches(recording.pictures.stream(), batch_size)):
         parts.append(seen)
-        features += vectors
-        sizes += [film_file.write(frame) for frame in small] if film_file else []
+        features |= vectors
+        if cache:
+            cache.write(jpegs)
         count += len(seen[0])
         progress(min(1, count / recording.pictures.count), "Tracking the tongue")
     times, *columns = map(np.concatenate, zip(*parts, strict=True))
-    series = Series(np.array(described[1:]), np.array(features)) if describe else None
-    return times, columns, series, np.cumsum(sizes) if film_file else None
+    series = Series(np.array(list(features)), np.array(list(features.values()))) if describe else None
+    return Observed(times, columns, series)
+
+
+class _Batch(NamedTuple):
+    frames: list[Frame]
+    described: list[int]
+    """Which of them get a feature vector."""
+
+
+def _batches(frames: Iterator[Frame], size: int) -> Iterator[_Batch]:
+    last_described = -np.inf
+    while batch := list(islice(frames, size)):
+        described = []
+        for index, frame in enumerate(batch):
+            if frame.time - last_described >= _DESCRIBED_EVERY:
+                last_described = frame.time
+                described.append(index)
+        yield _Batch(batch, described)
 
 
 def _towards(contours: Contours, setup: Setup) -> Contours:
