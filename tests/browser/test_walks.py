@@ -1,5 +1,6 @@
 """A teacher who has native recordings, from stored videos to a released lesson; and the demo."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -165,9 +166,9 @@ def test_the_demo_from_an_installed_wheel(visitor, store, wheel, videos, tmp_pat
     )
     assert Path(where.strip()).is_relative_to(wheel)
     compare = ["compare", videos["learner"], "--reference", videos["native one"], "--json", "r.json"]
-    assert b"1 of 8 words differ" in subprocess.check_output(
-        [wheel / "bin" / "tongue", *compare], env=env, cwd=tmp_path
-    )
+    subprocess.run([wheel / "bin" / "tongue", *compare], env=env, cwd=tmp_path, check=True)
+    words = json.loads((tmp_path / "r.json").read_bytes())["words"]
+    assert [word["word"] for word in words if word["verdict"] == "different"] == ["rain"]
     with served(store.folder, env=env, cwd=tmp_path) as address:
         page = visitor(address)
         press(page, "Load the demo class")
