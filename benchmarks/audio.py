@@ -7,15 +7,15 @@ from functools import cache
 
 import numpy as np
 from scipy.special import expit
-from scipy.stats import mannwhitneyu
 
-from benchmarks.data import DATA
+from benchmarks.data import DATA, auc
 from tongue.core.phonetics import dictionary
 from tongue.core.signals import Word
 from tongue.feedback.calibration import shipped_calibration
 from tongue.speech.acoustics import new_encoder
 from tongue.speech.align import WrongText, align
 from tongue.speech.dictionary import listed
+from tongue.speech.levels import too_noisy
 from tongue.speech.passage import parse
 from tongue.speech.phones import CONFUSED
 from tongue.speech.wav2vec2 import RATE, Encoder
@@ -86,14 +86,13 @@ def learner_row(name: str, takes: Sequence[Take]) -> Row:
                 false_flags[speaker].append(is_flagged(word))
             elif rated.wrong:
                 wrong.append(word)
-    pairs_in_order = mannwhitneyu([*map(log_odds, wrong)], [*map(log_odds, good)]).statistic
     return {
         "learners": name,
         "speakers": len(placed),
         "words in their sentence": _share([flag for own in placed.values() for flag in own]),
         "for the worst speaker": min(map(_share, placed.values()), key=lambda share: float(share[:-1])),
         "phone r": f"{-np.corrcoef(scores, ratings)[0, 1]:.3f}",
-        "word AUC": f"{pairs_in_order / (len(wrong) * len(good)):.3f}",
+        "word AUC": f"{auc([*map(log_odds, wrong)], [*map(log_odds, good)]):.3f}",
         "wrong words flagged": f"{_share([*map(is_flagged, wrong)])} of {len(wrong)}",
         "good words flagged": f"{_share([*map(is_flagged, good)])} of {len(good)}",
         "worst speaker's": "{} of {}".format(
@@ -167,3 +166,17 @@ def natives() -> Iterator[Row]:
     yield native_row("native-audio (bdl)", [take_of([sentence]) for own in american for sentence in own], 1)
     others = corpus.ultrasound_natives(DATA).values()
     yield native_row("sentences, spoken", [take_of([sentence]) for own in others for sentence in own], 20)
+
+
+def noise(sentences: int = 30) -> Iterator[Row]:
+    """The held-out native's first sentences, with a simulated fan."""
+    own = corpus.american_natives(DATA)["bdl"][:sentences]
+    for snr in (20, 15, 10, 5):
+        takes = [take_of([sentence], snr) for sentence in own]
+        words = [word for take in takes for word in take.words(parse(take.sentences[0].text))]
+        yield {
+            "speech over the fan": f"{snr} dB",
+            "words found": _share([word.said for word in words]),
+            "recordings too noisy": _share([too_noisy(take.samples) for take in takes]),
+            "words flagged": f"{sum(map(is_flagged, words))} of {len(words)}",
+        }

@@ -99,8 +99,8 @@ def test_the_command_writes_words_and_phones_from_a_sound_file(voice, tmp_path):
 
 
 def test_offline_the_download_fails_in_a_sentence(tmp_path):
-    (tmp_path / "a.wav").write_bytes(wav_bytes(np.sin(np.arange(8000.0)), RATE))
-    offline = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path), "TONGUE_MODELS": str(tmp_path)}
+    (tmp_path / "a.wav").write_bytes(wav_bytes(np.sin(np.arange(8000.0)) * np.hanning(8000), RATE))
+    offline = {"HF_HUB_OFFLINE": "1", "TONGUE_MODELS": str(tmp_path)}
     done = made.tongue("words", tmp_path / "a.wav", "--out", tmp_path / "b.TextGrid", env=os.environ | offline)
     assert done.returncode == 2
     assert "could not be downloaded" in done.stderr.splitlines()[-1]

@@ -101,6 +101,12 @@ def as_given(text: str, symbols: Sequence[str], accent: Accent = "any") -> Pronu
 
     labels = max(map(stressed_like, entries(text)), key=lambda found: found[0])[1]
     slots = list(_slots(labels, text, accent))
+    natives = [own for own in pronunciations(text, accent) if len(own) == len(slots)]
+    if any(all(symbol in slot.accepted for symbol, slot in zip(symbols, own, strict=True)) for own in natives):
+        # Which native form an annotator chose is no demand on the speaker, but a stressed vowel tells "read" from "read".
+        for index, slot in enumerate(slots):
+            others = (symbol for own in natives for symbol in own[index].accepted if not slot.stressed)
+            slots[index] = slot._replace(accepted=tuple(dict.fromkeys((*slot.accepted, *others))))
     for index, symbol in enumerate(symbols):
         follows_vowel = index > 0 and symbols[index - 1] in VOWELS
         if accent != "american" and symbol == "R" and follows_vowel and VOWELS.isdisjoint(symbols[index + 1 :][:1]):
@@ -129,6 +135,8 @@ def _slots(entry: Entry, text: str, accent: Accent) -> Pronunciation:
         stress = "0" if symbol == "AX" else entry[index][-1]
         if symbol in VOWELS:
             also = _reduced(symbol, stress, weak)
+            if symbol == "ER" and stress == "0" and after in VOWELS:
+                also += ("R",)  # "robbery" in two syllables
             if accent != "british" and symbol == "AO" and after != "R" and "r" not in text.lower():
                 also += ("AA",)  # "caught" as "cot"
             if accent != "american":
@@ -140,7 +148,7 @@ def _slots(entry: Entry, text: str, accent: Accent) -> Pronunciation:
             if accent != "british" and symbol in ("T", "D") and before in (*VOWELS, "R") and not next_is_stressed:
                 also += ("DX",) if after in (*VOWELS, "") else ()
             lost_stop = symbol in ("T", "D") and before not in (*VOWELS, "R", "L", "") and after not in (*VOWELS, "R")
-            optional = lost_stop or (weak and symbol == "HH")
+            optional = lost_stop or (symbol in ("T", "D") and after == "TH") or (weak and symbol == "HH")
         slots.append(Slot(symbol, tuple(dict.fromkeys((symbol, *also))), stress == "1" and not weak, optional))
     return tuple(slots)
 
@@ -170,6 +178,8 @@ def _assimilated(consonant: str, before: str, after: str, weak: bool) -> tuple[s
         return ("NG",)
     if consonant in ("T", "D") and after in ("R", "Y"):
         return ("CH",) if consonant == "T" else ("JH",)
+    if consonant in ("CH", "SH") and before in ("K", "N"):
+        return ("CH", "SH")
     if weak and before and not after:
         return {"V": ("F",), "Z": ("S",), "DH": ("TH",), "TH": ("DH",)}.get(consonant, ())
     return ()

@@ -11,7 +11,7 @@ from tongue.core.signals import Progress, Word, silently
 from tongue.speech import levels
 from tongue.speech.accents import Accent, pronunciations
 from tongue.speech.acoustics import frames_of
-from tongue.speech.attempts import find_attempts, last_attempts, placement_confidence
+from tongue.speech.attempts import find_attempts, last_attempts, other_sayings, placement_confidence
 from tongue.speech.passage import other_printing
 from tongue.speech.phones import phones_of
 from tongue.speech.phrases import force_phrases
@@ -21,6 +21,8 @@ from tongue.speech.wav2vec2 import STEP, Encoder
 
 _LEAST_SPEECH = 4
 """In frames."""
+
+_WELL_MATCHED = 0.8
 
 
 class NoSpeech(BadFile):
@@ -71,10 +73,9 @@ def align(
     strangeness = levels.strangeness(samples, np.array([(attempt.start, attempt.end) for attempt in attempts]))
     kept = {attempts[index].word: index for index in last_attempts(attempts, strangeness)}
     spans = {number: (attempts[index].start, attempts[index].end) for number, index in kept.items()}
-    dropped = [
-        (attempt.start, attempt.end) for index, attempt in enumerate(attempts) if kept.get(attempt.word) != index
-    ]
-    phrases = force_phrases(frames.probabilities, spans, choices, sentences, dropped)
+    loose = {number for number, index in kept.items() if attempts[index].matches.mean() < _WELL_MATCHED}
+    taken = [(attempt.start, attempt.end) for attempt in other_sayings(attempts, kept)]
+    phrases = force_phrases(frames.probabilities, spans, choices, sentences, taken, loose)
     placed = list(words)
     for phrase in phrases:
         for number, segments in phrase.items():

@@ -8,6 +8,8 @@ from tongue.speech.acoustics import COLUMN, SILENCE, Frames
 from tongue.speech.forced import Segments
 
 CLASSES = SILENCE + 1
+_QUALITY, _CONTEXT = slice(CLASSES, CLASSES + 7), slice(CLASSES + 7, CLASSES + 15)
+"""The columns that say how well a phone was said, and those that say it of the whole recording."""
 
 
 def _log(probabilities: np.ndarray) -> np.ndarray:
@@ -32,26 +34,55 @@ def describe(frames: Frames, words: Sequence[Segments]) -> np.ndarray:
     )
     rival = (mean * (1 - accepted)).max(axis=1)
     added = np.array([frames.probabilities[a:b].sum(axis=0) for a, b in zip(ends, added_ends, strict=True)])
-    pause = np.append(starts[1:] - added_ends[:-1], 15).clip(0, 15)
+    pause = np.append(starts[1:] - added_ends[:-1], 0).clip(0, 15)
     position = [(index == 0, index == len(word) - 1) for word in words for index in range(len(word))]
+    quality = np.column_stack(
+        [
+            _log(course[:, -2]),
+            course[:, -2],
+            [_log(p).mean() for p in right],
+            np.log(ends - starts) - 1.5,
+            _log(mean.max(axis=1)),
+            peak.sum(axis=1) - 1.5,
+            pause / 15,
+        ]
+    )
+    sizes = [len(word) for word in words]
+    by_word = [[*own.mean(axis=0), np.log(len(own)) - 1] for own in np.split(quality, np.cumsum(sizes)[:-1])]
     return np.column_stack(
         [
             _log(mean),
+            quality,
+            np.zeros((len(segments), _CONTEXT.stop - _CONTEXT.start)),
+            np.repeat(by_word, sizes, axis=0),
             peak,
             np.sqrt(added / 5),
             meant,
             accepted,
             _log(course),
-            course[:, -2:],
-            [_log(p).mean() for p in right],
+            course[:, -1],
             rival,
             _log(rival) - _log(course[:, -2]),
-            np.log(ends - starts) - 1.5,
             ends - starts == 1,
             np.log1p(added_ends - ends),
-            pause / 15,
             position,
             [(segment.slot.stressed, segment.slot.optional) for segment in segments],
             [frames.components[start:end].mean(axis=0) for start, end in zip(starts, ends, strict=True)],
         ]
     ).astype(np.float32)
+
+
+def context(recording: Sequence[np.ndarray]) -> np.ndarray:
+    """How well the phones of all a recording's phrases were said, and how many there are.
+
+    Raters hear the same slip as an error in a poor reading and as accent in a good one.
+    """
+    quality = np.concatenate([descriptions[:, _QUALITY] for descriptions in recording]).astype(np.float32)
+    return np.append(2 * (quality.mean(axis=0) - 0.4), np.log(min(len(quality), 400)) / 2 - 2)
+
+
+def in_context(descriptions: np.ndarray, recording: np.ndarray) -> np.ndarray:
+    """What the scorer takes: a phrase's descriptions with the recording's `context`."""
+    filled = descriptions.astype(np.float32)
+    filled[:, _CONTEXT] = recording
+    return filled

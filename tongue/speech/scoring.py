@@ -13,7 +13,7 @@ from tongue.core.phonetics import VOWELS, are_english
 from tongue.core.signals import LEFT_OUT, PhoneEvidence, Progress, Word, silently
 from tongue.speech.accents import Accent, Pronunciation, as_given, pronunciations
 from tongue.speech.acoustics import COLUMN, SILENCE, Frames, frames_of
-from tongue.speech.description import describe
+from tongue.speech.description import context, describe, in_context
 from tongue.speech.dictionary import listed
 from tongue.speech.forced import Segment, Segments
 from tongue.speech.levels import is_steady, too_noisy
@@ -76,8 +76,10 @@ def score(
 def with_evidence(words: Sequence[Word], frames: Frames, phrases: Sequence[Phrase]) -> tuple[Word, ...]:
     """Each word of `phrases` must have a phone for each of its segments. Phones guessed by rule are not judged."""
     judged = list(words)
-    for phrase in phrases:
-        outputs = iter(session(WEIGHTS).run(None, {"phones": describe(frames, list(phrase.values()))})[0])
+    described = [describe(frames, list(phrase.values())) for phrase in phrases]
+    recording = context(described) if described else np.zeros(0)
+    for phrase, descriptions in zip(phrases, described, strict=True):
+        outputs = iter(session(WEIGHTS).run(None, {"phones": in_context(descriptions, recording)})[0])
         for number, segments in phrase.items():
             word, found = words[number], [evidence(next(outputs), segment, frames) for segment in segments]
             if listed(word.text) or not _is_guessed(word):

@@ -13,10 +13,12 @@ from tongue.speech.accents import Pronunciation
 from tongue.speech.acoustics import SILENCE, fit
 from tongue.speech.phones import counterparts
 
-_NOISE_IN_SILENCE, _PAUSE = 2.6, 0.05
+_NOISE_IN_SILENCE, _PAUSE = 2.6, 0.08
 """For each frame: of speech taken for silence, and of a pause inside a sentence."""
-_TALK_IN_SENTENCE, _TALK_BETWEEN = 14.0, 4.0
-_AGAIN, _AGAIN_PER_WORD = 5.0, 1.5
+_TALK_IN_SENTENCE, _TALK_BETWEEN, _STOP_IN_SENTENCE = 14.0, 4.0, 45.0
+_SKIPPED_WORD = 3.0
+"""Besides its phones: a small word is more often swallowed than skipped."""
+_AGAIN, _AGAIN_PER_WORD = 10.0, 1.5
 _STATES = 2
 """For each phone, which so lasts two frames or more."""
 _NEVER = -1e9
@@ -38,6 +40,7 @@ class Expectation:
 ANY_PART = Expectation(1.3, 5.0, 60.0, 3.0)
 THE_WHOLE = Expectation(1.3, 8.0, 400.0, 400.0)
 SOMETHING = Expectation(2.2, 5.0, 60.0, 3.0)
+A_DRILL = Expectation(2.2, 8.0, 400.0, 400.0)
 
 
 @dataclass(frozen=True)
@@ -80,10 +83,13 @@ def search(
     near_speech = np.convolve(probabilities[:, SILENCE] < 0.9, np.ones(7))[3:-3] > 0
     frames = np.flatnonzero(near_speech | (np.arange(len(probabilities)) % 10 == 0))  # long silences are shortened
     scores = fit(probabilities[frames], phones)
-    trellis = _forward(scores, probabilities[frames, SILENCE], columns, bounds, between, expected)
+    trellis = _forward(
+        scores, probabilities[frames, SILENCE], np.diff(frames, prepend=-1), columns, bounds, between, expected
+    )
 
     unread = np.minimum(
-        expected.skipped_phone / _STATES * (bounds[-1] - bounds), expected.unread_end + np.where(between, 0, 20)
+        expected.skipped_phone / _STATES * (bounds[-1] - bounds),
+        expected.unread_end + np.where(between, 0, _STOP_IN_SENTENCE),
     )
     node = int((trellis.ends.max(axis=0) - unread).argmax())
     kind, t = int(trellis.ends[:, node].argmax()), len(frames) - 1
@@ -128,22 +134,30 @@ def _chain(pronunciations: Sequence[Pronunciation]) -> list[tuple[str, ...]]:
 def _forward(
     scores: np.ndarray,
     silence: np.ndarray,
+    elapsed: np.ndarray,
     columns: np.ndarray,
     bounds: np.ndarray,
     between: np.ndarray,
     expected: Expectation,
 ) -> _Trellis:
-    """`bounds` are the first state of each word and the number of states; `between` marks nodes between sentences."""
+    """`bounds` are the first state of each word and the number of states; `between` marks nodes between sentences.
+
+    `elapsed` is the number of frames that each row of `scores` stands for.
+    """
     nodes, firsts, lasts = np.arange(len(bounds)), bounds[:-1], bounds[1:] - 1
     silent, filler = np.log(silence + np.exp(-_NOISE_IN_SILENCE)), np.log(silence + np.exp(-expected.filler))
     talk, pause = np.where(between, _TALK_BETWEEN, _TALK_IN_SENTENCE), np.where(between, 0, _PAUSE)
-    skip, again, leap = expected.skipped_phone / _STATES * bounds, _AGAIN_PER_WORD * nodes, np.where(between, 0, _NEVER)
+    skip, again, leap = (
+        expected.skipped_phone / _STATES * bounds + _SKIPPED_WORD * nodes,
+        _AGAIN_PER_WORD * nodes,
+        np.where(between, 0, _NEVER),
+    )
 
     stepped = np.zeros((len(scores), len(columns)), bool)
     sources, kinds, held = (np.zeros((len(scores), len(nodes)), dtype) for dtype in (np.int16, np.int8, bool))
     states, entering = np.full((2, len(columns)), _NEVER)
     ends = np.full((3, len(nodes)), _NEVER)
-    ends[_SILENT] = leap - expected.unread_end
+    ends[_SILENT, :-1] = leap[:-1] - expected.unread_end
     ends[_SILENT, 0] = 0
     for t, frame in enumerate(scores):
         here = ends.max(axis=0)
@@ -163,7 +177,7 @@ def _forward(
         states = np.maximum(states, entering) + frame[columns]
         held[t] = ends[_TALKING] >= reach - talk
         ends[_TALKING] = np.maximum(ends[_TALKING], reach - talk) + filler[t]
-        ends[_SILENT] = reach + silent[t] - pause
+        ends[_SILENT] = reach + silent[t] - pause * elapsed[t]
         ends[_WORD_ENDED, 1:] = states[lasts]
     return _Trellis(stepped, sources, kinds, held, ends)
 

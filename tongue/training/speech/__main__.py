@@ -3,20 +3,20 @@
 from pathlib import Path
 from typing import Annotated
 
-import msgspec
 import numpy as np
 import typer
 
 from tongue.core.on_demand import ensure_torch
 from tongue.core.paths import SHIPPED, downloads
+from tongue.feedback.calibration import save_fitted
 
 
 def main(
     data: Annotated[Path, typer.Argument(help="The folder that holds rated-learners/ and native-audio/.")],
     cache: Annotated[Path | None, typer.Option(help="Where 3 GB of features are kept between runs.")] = None,
     out: Annotated[Path, typer.Option(help="The models folder to write to.")] = SHIPPED / "models",
-    classifier_epochs: float = 8,
-    scorer_epochs: int = 8,
+    classifier_epochs: float = 7,
+    scorer_epochs: int = 7,
 ) -> None:
     """Train the phone classifier and the scorer, and fit calibration/audio.json."""
     ensure_torch()
@@ -39,12 +39,12 @@ def main(
 
     examples = fitting.examples_of(utterances, probabilities, alignments)
     scorers, unheard = fitting.fit_scorers(examples, scorer_epochs, typer.echo)
-    limits = msgspec.json.format(msgspec.json.encode(fitting.fit_limits(unheard)))
+    limits = fitting.fit_limits(unheard)
 
     (out / "calibration").mkdir(parents=True, exist_ok=True)
     export.write_classifier(projection, final, out / acoustics.WEIGHTS.name)
     export.write_scorers(scorers, examples[0].descriptions.shape[1], out / scoring.WEIGHTS.name)
-    (out / "calibration" / "audio.json").write_bytes(limits + b"\n")
+    save_fitted(out / "calibration" / "audio.json", limits)
     typer.echo(limits)
 
 

@@ -17,6 +17,9 @@ from tongue.speech.voice import meant
 from tongue.training.speech.utterances import Utterance
 
 _PLAIN_VOWELS, _PLAIN_CONSONANTS = sorted(VOWELS - {"AX"}), sorted(CONSONANTS - {"DX"})
+_TAUGHT_VOWELS = ({"IH", "IY"}, {"AE", "AH"}, {"ER", "AA"}, {"ER", "AH"})
+_CLAIM_WEIGHT, _ACCENT_WEIGHT = 0.8, 0.15
+"""The second is for the other vowels, which native accents trade among themselves, and for lost consonants."""
 _DROPPED = ("T", "D", "S", "Z", "K", "L", "N", "P", "V", "F")
 
 
@@ -44,6 +47,7 @@ class Example:
     added: np.ndarray
     words: np.ndarray
     """The word's index in the utterance."""
+    weights: np.ndarray
     claimed: bool
     """Whether any word has phones claimed for it."""
 
@@ -61,8 +65,21 @@ def example(utterance: Utterance, frames: Frames, claims: dict[int, Claim]) -> E
     words = np.repeat(np.arange(len(alignment)), [len(segments) for segments in alignment])
     if claims and utterance.rated:  # a learner's other words have had their say already
         wrong[~np.isin(words, list(claims))] = np.nan
+    weights = np.concatenate([_weights(utterance, len(own), claims.get(n)) for n, own in enumerate(alignment)])
     descriptions = describe(frames, alignment).astype(np.float16)
-    return Example(utterance, descriptions, wrong, said.astype(int), added, words, bool(claims))
+    return Example(utterance, descriptions, wrong, said.astype(int), added, words, weights, bool(claims))
+
+
+def _weights(utterance: Utterance, size: int, claim: Claim | None) -> np.ndarray:
+    """Each phone's say in whether it is wrong. Claims are far commoner here than errors are among good speakers."""
+    weights = np.full(size, 0.5 if utterance.kind == "synthetic" else 1.0)
+    if claim and claim.index is not None:
+        pair = {claim.slots[claim.index].symbol, claim.said}
+        is_accent = claim.said == LEFT_OUT or (pair <= VOWELS and pair not in _TAUGHT_VOWELS)
+        weights[claim.index] *= _ACCENT_WEIGHT if is_accent else _CLAIM_WEIGHT
+        if utterance.rated:  # raters forgive learners some of these
+            weights[claim.index] /= 2
+    return weights
 
 
 def _labels(utterance: Utterance, number: int, segments: Segments, claim: Claim | None) -> np.ndarray:

@@ -7,6 +7,7 @@ import numpy as np
 
 from tongue.feedback.calibration import AudioLimits
 from tongue.speech.acoustics import Frames
+from tongue.speech.description import context, in_context
 from tongue.speech.forced import force
 from tongue.training.speech import classifier, scorer
 from tongue.training.speech.corpus import FITTED_NATIVE
@@ -14,10 +15,10 @@ from tongue.training.speech.examples import Example, example, invented, planted
 from tongue.training.speech.utterances import Utterance
 
 SCORERS = 4
-FALSE_FLAGS, FALSE_DOUBTS = 0.016, 0.05
+FALSE_FLAGS, FALSE_DOUBTS = 0.018, 0.05
 """The shares of learners' good words that may be called different, and different or unclear."""
 
-_CLAIMS = {"learner": (1, 0.2), "native": (3, 0.25), "synthetic": (0, 0.0)}
+_CLAIMS = {"learner": (1, 0.12), "native": (3, 0.25), "synthetic": (0, 0.0)}
 """For each kind of utterance: how many copies get false claims, and for what share of their words."""
 
 
@@ -64,9 +65,17 @@ def fit_scorers(
         report(f"Training scorer {fold + 1} of {SCORERS}")
         left_out = learners[fold::SCORERS]
         scorers.append(scorer.train([own for own in examples if own.utterance.speaker not in left_out], epochs, fold))
-        tested = [own for own in examples if own.utterance.speaker in left_out and not own.claimed]
-        unheard += [(own, scorers[-1].logits(own.descriptions)[:, 0]) for own in tested]
+        unheard += [pair for speaker in left_out for pair in as_one_reading(scorers[-1], examples, speaker)]
     return scorers, unheard
+
+
+def as_one_reading(
+    network: scorer.Scorer, examples: Sequence[Example], speaker: str
+) -> list[tuple[Example, np.ndarray]]:
+    """The log odds of each of a learner's sentences, when all of them are one recording."""
+    sentences = [own for own in examples if own.utterance.speaker == speaker and not own.claimed]
+    recording = context([own.descriptions for own in sentences])
+    return [(own, network.logits(in_context(own.descriptions, recording))[:, 0]) for own in sentences]
 
 
 def fit_limits(unheard: Sequence[tuple[Example, np.ndarray]]) -> AudioLimits:

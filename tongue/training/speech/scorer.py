@@ -1,5 +1,6 @@
 """Train the network that scores the phones of a phrase."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,14 +8,16 @@ import torch
 from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from tongue.speech.description import CLASSES
+from tongue.speech.description import CLASSES, context, in_context
 from tongue.speech.scoring import SAID
 from tongue.training.speech.examples import Example
 
 KEPT_COMPONENTS = 128
-_WIDTH, _BATCH = 96, 32
-CLAIM_WEIGHT = 0.4
-SYN_WEIGHT = 0.4
+_WIDTH, _BATCH = 96, 700
+"""A batch is counted in phones."""
+
+Piece = tuple[Example, slice, np.ndarray]
+"""Some of an example's phones, and the context that they are heard in."""
 
 
 class Scorer(nn.Module):
@@ -22,8 +25,8 @@ class Scorer(nn.Module):
 
     def __init__(self, size: int) -> None:
         super().__init__()
-        self.phone = nn.Sequential(nn.Dropout(0.05), nn.Linear(size - KEPT_COMPONENTS, _WIDTH))
-        self.voice = nn.Sequential(nn.Dropout(0.4), nn.Linear(KEPT_COMPONENTS, _WIDTH))
+        self.phone = nn.Sequential(nn.Dropout(0.2), nn.Linear(size - KEPT_COMPONENTS, _WIDTH))
+        self.voice = nn.Sequential(nn.Dropout(0.5), nn.Linear(KEPT_COMPONENTS, _WIDTH))
         self.phrase = nn.GRU(_WIDTH, _WIDTH // 3, batch_first=True, bidirectional=True)
         self.last = nn.Sequential(
             nn.Dropout(0.1), nn.Linear(_WIDTH + 2 * (_WIDTH // 3), _WIDTH), nn.GELU(), nn.Linear(_WIDTH, 2 + len(SAID))
@@ -31,7 +34,8 @@ class Scorer(nn.Module):
 
     def forward(self, descriptions: torch.Tensor) -> torch.Tensor:
         phone, voice = descriptions[..., :-KEPT_COMPONENTS], descriptions[..., -KEPT_COMPONENTS:]
-        hidden = nn.functional.gelu(self.phone(phone) + 0.3 * self.voice(voice))
+        # With much say, the components let the network learn each training speaker by heart.
+        hidden = nn.functional.gelu(self.phone(phone) + 0.15 * self.voice(voice))
         logits = self.last(torch.cat([hidden, self.phrase(hidden)[0]], dim=2))
         # What was said starts from what the classifier heard, whose silence stands for a phone left out.
         return torch.cat([logits[..., :2], logits[..., 2:] + 4 * phone[..., :CLASSES]], dim=2)
@@ -41,50 +45,73 @@ class Scorer(nn.Module):
             return np.asarray(self.eval()(torch.from_numpy(descriptions).float()[None])[0])
 
 
-def _batches(examples: Sequence[Example], rng: np.random.Generator) -> list[list[tuple[Example, slice]]]:
-    """Pieces of one length in each batch, so that none is padded. Some are single words, as in a drill."""
-    by_length: dict[int, list[tuple[Example, slice]]] = {}
+def _pieces(examples: Sequence[Example], rng: np.random.Generator) -> list[Piece]:
+    """Each example alone or amid its speaker's other sentences, and sometimes a word of it alone, as in a drill."""
+    sentences = defaultdict(list)
     for example in examples:
-        word = np.flatnonzero(example.words == rng.choice(example.words))
-        size = len(example.words)
-        size -= size % 4 if size > 16 else 0
-        start = int(rng.integers(len(example.words) - size + 1))
-        for piece in (slice(start, start + size), slice(word[0], word[-1] + 1)):
-            by_length.setdefault(piece.stop - piece.start, []).append((example, piece))
-    batches = []
-    for length, pieces in by_length.items():
-        order = rng.permutation(len(pieces))
-        for part in np.array_split(order, -(-len(order) * length // (_BATCH * 20))):
-            batches.append([pieces[index] for index in part])
+        if not (example.claimed and example.utterance.rated):
+            sentences[example.utterance.speaker].append(example.descriptions)
+    pieces = []
+    for example in examples:
+        own, count = sentences[example.utterance.speaker], len(example.words)
+        others = [own[index] for index in rng.permutation(len(own))[: rng.choice([0, 0, 3, 10, 19])]]
+        size = count - count % 4 if count > 16 else count
+        start = int(rng.integers(count - size + 1))
+        pieces.append((example, slice(start, start + size), context([example.descriptions, *others])))
+        if rng.random() < 0.5:
+            word = np.flatnonzero(example.words == rng.choice(example.words))
+            pieces.append((example, slice(word[0], word[-1] + 1), context([example.descriptions[word]])))
+    return pieces
+
+
+def _batches(pieces: Sequence[Piece], rng: np.random.Generator) -> list[list[Piece]]:
+    """Pieces of one length in each batch, so that none is padded."""
+    by_length = defaultdict(list)
+    for piece in pieces:
+        by_length[piece[1].stop - piece[1].start].append(piece)
+    batches = [
+        [own[index] for index in part]
+        for length, own in by_length.items()
+        for part in np.array_split(rng.permutation(len(own)), -(-len(own) * length // _BATCH))
+    ]
     return [batches[index] for index in rng.permutation(len(batches))]
 
 
-def _weight(example: Example) -> float:
-    if example.utterance.kind == "synthetic":
-        return SYN_WEIGHT
-    return CLAIM_WEIGHT if example.claimed else 1.0
-
-
-def _loss(scorer: Scorer, batch: Sequence[tuple[Example, slice]]) -> torch.Tensor:
+def _loss(scorer: Scorer, batch: Sequence[Piece]) -> torch.Tensor:
     def stacked(name: str) -> torch.Tensor:
-        return torch.from_numpy(np.stack([getattr(example, name)[piece] for example, piece in batch]))
+        return torch.from_numpy(np.stack([getattr(example, name)[rows] for example, rows, _ in batch]))
 
     def binary(logits: torch.Tensor, truth: torch.Tensor) -> torch.Tensor:
         return binary_cross_entropy_with_logits(logits, truth.nan_to_num(), reduction="none") * ~truth.isnan()
 
-    logits, wrong = scorer(stacked("descriptions").float()), stacked("wrong").float()
+    descriptions = np.stack([in_context(example.descriptions[rows], recording) for example, rows, recording in batch])
+    logits, wrong = scorer(torch.from_numpy(descriptions)), stacked("wrong").float()
     naming = cross_entropy(logits[..., 2:].transpose(1, 2), stacked("said"), ignore_index=-1, reduction="none")
-    losses = binary(logits[..., 0], wrong) + 0.3 * binary(logits[..., 1], stacked("added").float())
-    losses = losses + naming * torch.where(wrong == 1, 0.3, 0.03)
-    return (losses * torch.tensor([_weight(example) for example, _ in batch])[:, None]).sum() / (_BATCH * 20)
+    losses = (
+        binary(logits[..., 0], wrong) * stacked("weights")
+        + 0.1 * binary(logits[..., 1], stacked("added").float())
+        + naming * torch.where(wrong == 1, 0.1, 0.01)
+    )
+    is_rated = torch.tensor([bool(example.utterance.rated) and not example.claimed for example, _, _ in batch])
+    by_word = _word_loss(logits[..., 0], wrong, stacked("words"))[is_rated]
+    return (losses.sum() + 0.5 * by_word.sum()) / _BATCH
+
+
+def _word_loss(log_odds: torch.Tensor, wrong: torch.Tensor, words: torch.Tensor) -> torch.Tensor:
+    """A word is judged by its worst phone, so that is held to the word's worst rating. Its phones share the loss."""
+    same_word = words[:, :, None] == words[:, None, :]
+    worst = log_odds[:, None].masked_fill(~same_word, -30).amax(dim=2)
+    rated = wrong.nan_to_num(-1)[:, None].masked_fill(~same_word, -1).amax(dim=2)
+    truth = ((rated - 0.15) / 0.5).clamp(0, 1)  # from 0 at a rating of 1.7 to 1 at 0.7
+    return binary_cross_entropy_with_logits(worst, truth, reduction="none") * (rated >= 0) / same_word.sum(dim=2)
 
 
 def train(examples: Sequence[Example], epochs: int, seed: int) -> Scorer:
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
-    batches = [batch for _ in range(epochs) for batch in _batches(examples, rng)]
+    batches = [batch for _ in range(epochs) for batch in _batches(_pieces(examples, rng), rng)]
     scorer = Scorer(examples[0].descriptions.shape[1])
-    optimizer = torch.optim.AdamW(scorer.parameters(), weight_decay=0.1, fused=True)
+    optimizer = torch.optim.AdamW(scorer.parameters(), weight_decay=0.5, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 5e-3, total_steps=len(batches), pct_start=0.1)
     for batch in batches:
         optimizer.zero_grad()
