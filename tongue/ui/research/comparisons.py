@@ -1,6 +1,7 @@
 """The table of comparisons, their words and their peaks, and the choice of one to look at."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import pandas as pd
 import streamlit as st
@@ -34,10 +35,11 @@ def show(store: Store, viewer: Viewer, lessons: Sequence[Stored]) -> None:
     else:
         rows = found if kind == "comparisons" else table(kind, SHOWN)
         day = st.column_config.DateColumn(format="YYYY-MM-DD")
+        height: int | Literal["auto"] = 213 if len(rows) > 5 else "auto"
         order = sorted(rows.columns, key=lambda column: column in _SHOWN_LAST)
-        st.dataframe(rows, hide_index=True, height=213, column_order=order, column_config={"recorded_on": day})
+        st.dataframe(rows, hide_index=True, height=height, column_order=order, column_config={"recorded_on": day})
         with st.container(horizontal=True, vertical_alignment="center"):
-            table_buttons(kind.capitalize(), lambda: table(kind))
+            table_buttons(kind.capitalize(), lambda: table(kind), "simulated" if rows.simulated.any() else "")
             if len(rows) == SHOWN:
                 st.caption(f"The newest {SHOWN} rows are shown. An export has them all.")
     labels = _labels(found)

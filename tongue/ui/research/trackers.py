@@ -76,10 +76,14 @@ def _side_by_side(store: Store, viewer: Viewer, stored: Stored, tracings: Mappin
         table = pd.DataFrame(agreement(tracings, (step * outlines.aspect, step)), columns=columns)
         about = "The mean sum of distances between the tracings (the contour paper’s Table 5), on up to 100 frames."
         text(f"{about} The scan’s depth is assumed, and so are the millimetres." if assumed else about, style="quiet")
-        st.dataframe(table, hide_index=True)
+        if table.empty:
+            text("It needs a second tracing of the same frames.", style="quiet")
+        else:
+            st.dataframe(table, hide_index=True)
         source = {"speaker": stored.speaker.code, "simulated": stored.speaker.simulated, "recording_id": stored.id}
         with st.container(horizontal=True):
-            table_buttons("Trackers", lambda: table.assign(**source, assumed_scale=assumed), subject)
+            if not table.empty:
+                table_buttons("Trackers", lambda: table.assign(**source, assumed_scale=assumed), subject)
             caption = f"{stored.label(named=viewer.sees_names)}. Recording {stored.id}, frame {contours.frames[row]}."
             figure_button("Frame", figure, caption, subject)
 
