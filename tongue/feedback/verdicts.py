@@ -25,11 +25,11 @@ def judge(words: Sequence[Word], tongue: TongueEvidence, calibration: Calibratio
     return tuple(judgements)
 
 
-def _joint_log_odds(audio: float, tongue: float | None, joint: Joint) -> float:
+def _joint_log_odds(audio: float, tongue: PhoneEvidence | None, joint: Joint) -> float:
     """The audio's log odds that a phone was wrong, moved by what the tongue shows."""
     if tongue is None:
         return audio
-    return audio + joint.tongue_weight * max(tongue - joint.tongue_neutral, 0)
+    return audio + joint.tongue_weight * max(tongue.log_odds - joint.tongue_neutral, 0)
 
 
 def _probability(log_odds: float) -> float:
@@ -64,7 +64,7 @@ def _by_audio(phone: Phone, tongue: PhoneEvidence | None, calibration: Calibrati
     audio = phone.audio
     if audio is None:
         return PhoneJudgement(phone, "unclear", tongue=tongue)
-    score = _joint_log_odds(audio.log_odds, tongue and tongue.log_odds, calibration.joint)
+    score = _joint_log_odds(audio.log_odds, tongue, calibration.joint)
     sounds_right = audio.log_odds < calibration.joint.sounds_right_below
     verdict = "ok" if sounds_right else _verdict(score, calibration.audio)
     judged = PhoneJudgement(phone, verdict, _probability(score), tongue=tongue)
