@@ -1,4 +1,4 @@
-"""Print the figures that docs/figures.md quotes, as Markdown tables."""
+"""Print the figures that the manual quotes, as Markdown tables."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -44,16 +44,27 @@ def tracker(
 
 
 @app.command()
-def verdicts() -> None:
-    """Word times, scores, verdicts and advice."""
-    from benchmarks import copies, simulated, vowels, words
+def audio() -> None:
+    """Word times, and verdicts from the audio alone."""
+    from benchmarks import words
+    from benchmarks.audio import learners, natives
 
-    show("Words found from sound alone", [words.same_words(), words.learner_audio()])
-    show("vowels/, it11 to it14 as the learners: one swap in twelve words, four references", vowels.by_stream())
-    show("The same learners in other conditions, with the default method", vowels.by_condition())
+    show("Words found from audio alone", [words.same_words(), words.learner_audio()])
+    show("Learners rated by people", learners())
+    show("Natives", natives())
+
+
+@app.command()
+def tongue() -> None:
+    """The offset, and verdicts from the tongue alone."""
+    from benchmarks import copies, sentences, vowels
+
+    for title, table in sentences.TABLES.items():
+        show(title, table())
+    show("vowels/, it11 to it14 as the learners", vowels.by_condition())
+    show("The same learners' distances under each stream: one swap in twelve words", vowels.by_stream())
     show("Each same-words video against altered copies of itself", copies.against_copies())
     show("Each same-words video against the other two speakers", copies.against_others())
-    show("Simulated speakers: a check of the logic, and no evidence of accuracy", simulated.table())
 
 
 @app.command()
@@ -96,9 +107,11 @@ def live(
     short: Annotated[bool, typer.Option("--short", help="One minute's reading, and a few clips.")] = False,
 ) -> None:
     """Recording and practice, with files as the browser's devices. Run nothing else meanwhile."""
+    from benchmarks import drills
     from benchmarks import live as timing
 
     show("Live", timing.table(short=short))
+    show("Drills on minimal pairs", drills.table(short=short))
 
 
 @app.command()

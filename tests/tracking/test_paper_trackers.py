@@ -7,7 +7,7 @@ import torch
 from tests import made
 from tongue.core.options import Options, Training
 from tongue.io.files import open_recording
-from tongue.school.intake import reanalyse
+from tongue.school.reanalysis import reanalyse
 from tongue.store.recordings import recording
 from tongue.tracking.autoencoder import HEIGHT, WIDTH, examples, read_masks
 from tongue.tracking.edges import CANDIDATES, COLUMNS, candidates, choose
