@@ -13,7 +13,7 @@ from tongue.core.phonetics import dictionary
 from tongue.core.signals import Word
 from tongue.feedback.calibration import shipped_calibration
 from tongue.speech.acoustics import new_encoder
-from tongue.speech.align import WrongText, align
+from tongue.speech.align import NoSpeech, WrongText, align
 from tongue.speech.dictionary import listed
 from tongue.speech.levels import too_noisy
 from tongue.speech.passage import parse
@@ -42,7 +42,7 @@ class Take:
         text = text or parse(" ".join(f"{sentence.text.replace('.', '')}." for sentence in self.sentences))
         try:
             return align(self.samples, text, self.sentences[0].path, encoder=self.encoder)
-        except WrongText:
+        except (NoSpeech, WrongText):
             return tuple(text)
 
 
@@ -168,10 +168,10 @@ def natives() -> Iterator[Row]:
     yield native_row("sentences, spoken", [take_of([sentence]) for own in others for sentence in own], 20)
 
 
-def noise(sentences: int = 30) -> Iterator[Row]:
+def noise(sentences: int = 20) -> Iterator[Row]:
     """The held-out native's first sentences, with a simulated fan."""
     own = corpus.american_natives(DATA)["bdl"][:sentences]
-    for snr in (20, 15, 10, 5):
+    for snr in (15, 10, 5):
         takes = [take_of([sentence], snr) for sentence in own]
         words = [word for take in takes for word in take.words(parse(take.sentences[0].text))]
         yield {

@@ -77,7 +77,7 @@ def test_noise_and_unknown_words_give_no_evidence(speak):
     assert [
         w.text for w in align(samples, parse("The sheppurd found a very small wolf"), PATH) if not w.phones[0].audio
     ] == ["sheppurd"]
-    noisy = with_fan(samples, -3, np.random.default_rng(0))
+    noisy = with_fan(samples, 5, np.random.default_rng(0))
     assert (too_noisy(samples), too_noisy(noisy)) == (False, True)
     assert not any(phone.audio for word in score(noisy, words) for phone in word.phones)
 

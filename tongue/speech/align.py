@@ -26,7 +26,7 @@ _WELL_MATCHED = 0.8
 
 
 class NoSpeech(BadFile):
-    """An audio track with nothing said in it."""
+    """An audio track with nothing said in it, or nothing that can be made out."""
 
 
 class WrongText(BadFile):
@@ -66,6 +66,8 @@ def align(
     ]
     sentences = [word.sentence for word in words]
     attempts = find_attempts(frames, choices, sentences)
+    if not attempts and levels.too_noisy(samples):
+        raise NoSpeech(path, "is too noisy for its words to be found")
     if not attempts:
         opening = " ".join(word.text for word in words[:6]) + ("…" if len(words) > 6 else "")
         raise WrongText(path, f"is a recording of some other text: the words “{opening}” were not heard in it")

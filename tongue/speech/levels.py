@@ -6,7 +6,7 @@ from scipy.signal import butter, sosfilt
 from tongue.speech.wav2vec2 import HOP, RATE
 
 _STEADY, _NOISY = 6.0, 15.0
-"""In dB of `contrast`: below the first there is only hum, hiss or a tone; below the second, good words get flagged."""
+"""In dB of `contrast`: below the first there is only hum, hiss or a tone; below the second, words begin to be lost."""
 _MUTED = -95.0
 """In dB: a frame that a recorder or an editor has set to zero."""
 
