@@ -22,10 +22,9 @@ from tongue.speech.wav2vec2 import RATE, Encoder
 from tongue.training.speech import corpus
 from tongue.training.speech.augment import with_fan
 from tongue.training.speech.corpus import Sentence, ratings_of
+from tongue.training.speech.examples import JAPANESE
 
 Row = dict[str, object]
-
-JAPANESE = {frozenset(pair.split()) for pair in "R L|TH S|DH Z|V B|F HH|S SH|IH IY|AE AH|ER AA".split("|")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,7 +140,7 @@ def native_row(name: str, takes: Sequence[Take], most_pairs: int) -> Row:
         own[take.sentences[0].speaker] += map(is_flagged, take.words(text))
         swaps = [(index, *pair) for index, word in enumerate(text) for pair in minimal_pairs(word.text)]
         for japanese in caught:
-            kind = [swap for swap in swaps if (frozenset(swap[2:]) in JAPANESE) == japanese]
+            kind = [swap for swap in swaps if (set(swap[2:]) in JAPANESE) == japanese]
             for index, other, _, said in (kind[chosen] for chosen in rng.permutation(len(kind))[:most_pairs]):
                 word = take.words([*text[:index], replace(text[index], text=other), *text[index + 1 :]])[index]
                 caught[japanese].append(is_flagged(word))

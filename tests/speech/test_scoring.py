@@ -1,4 +1,4 @@
-"""The whole path from audio to evidence. The voice is synthetic: this checks the logic, and is no measure of accuracy."""
+"""The whole path from audio to evidence. The voice is synthetic: it checks the logic, not the accuracy."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -41,9 +41,9 @@ def worst(word):
 
 
 def test_a_substitute_and_an_added_vowel_are_named(speak):
-    text = "They think that the light is good"
+    text = "I thought that the light is good"
     words = align(speak(text, {1: ("TH", "S"), 6: ("D", "D OW")})[0], parse(text), PATH)
-    assert [word.text for word in words if is_flagged(word)] == ["think", "good"]
+    assert [word.text for word in words if is_flagged(word)] == ["thought", "good"]
     assert (worst(words[1]).symbol, worst(words[1]).audio.instead) == ("TH", "S")
     assert (worst(words[6]).symbol, worst(words[6]).audio.added is not None) == ("D", True)
 

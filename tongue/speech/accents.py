@@ -103,7 +103,7 @@ def as_given(text: str, symbols: Sequence[str], accent: Accent = "any") -> Pronu
     slots = list(_slots(labels, text, accent))
     natives = [own for own in pronunciations(text, accent) if len(own) == len(slots)]
     if any(all(symbol in slot.accepted for symbol, slot in zip(symbols, own, strict=True)) for own in natives):
-        # Which native form an annotator chose is no demand on the speaker, but a stressed vowel tells "read" from "read".
+        # The native form that an annotator chose is no demand on the speaker, except in a stressed vowel ("read").
         for index, slot in enumerate(slots):
             others = (symbol for own in natives for symbol in own[index].accepted if not slot.stressed)
             slots[index] = slot._replace(accepted=tuple(dict.fromkeys((*slot.accepted, *others))))

@@ -21,8 +21,8 @@ from tongue.speech.wav2vec2 import STEP, Encoder
 
 _LEAST_SPEECH = 4
 """In frames."""
-
 _WELL_MATCHED = 0.8
+"""A word that matches less may reach further than the search found."""
 
 
 class NoSpeech(BadFile):

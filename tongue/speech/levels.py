@@ -39,7 +39,7 @@ def too_noisy(samples: np.ndarray) -> bool:
 
 
 def strangeness(samples: np.ndarray, spans: np.ndarray) -> np.ndarray:
-    """How unlike the main speaker each (start, end) in frames is, in pitch and loudness. Over 1 suggests the teacher."""
+    """How unlike the main speaker each (start, end) in frames is, in pitch and loudness; over 1 for a teacher."""
     levels, voices = loudness(samples), []
     for start, end in spans:
         peak = start + int(levels[start:end].argmax())

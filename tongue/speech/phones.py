@@ -21,8 +21,8 @@ SYMBOLS = tuple(sorted(set(IPA) - {"Q"}))
 CONSONANTS = frozenset(SYMBOLS) - VOWELS
 
 _CONTRASTS = (
-    "R L|R L|R L|TH S|TH S|DH Z|DH D|V B|V B|F HH|S SH|IH IY|IH IY|AE AH|AE EH|AE AA|AH AA|ER AA|ER AA|ER AH|UH UW|OW AO"
-    "|EY EH|R W|V W|TH F|TH T|Z S|Z JH|T CH|SH CH|L N|N NG|N M|P B|T D|K G|F V|F P|EH IH|ZH JH|R D|L D"
+    "R L|R L|R L|TH S|TH S|DH Z|DH D|V B|V B|F HH|S SH|IH IY|IH IY|AE AH|AE EH|AE AA|AH AA|ER AA|ER AA|ER AH|UH UW"
+    "|OW AO|EY EH|R W|V W|TH F|TH T|Z S|Z JH|T CH|SH CH|L N|N NG|N M|P B|T D|K G|F V|F P|EH IH|ZH JH|R D|L D"
 )
 _PAIRS = [pair.split() for pair in _CONTRASTS.split("|")]
 CONFUSED = {symbol: [a if b == symbol else b for a, b in _PAIRS if symbol in (a, b)] for symbol in SYMBOLS}

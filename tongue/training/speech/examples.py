@@ -17,7 +17,8 @@ from tongue.speech.voice import meant
 from tongue.training.speech.utterances import Utterance
 
 _PLAIN_VOWELS, _PLAIN_CONSONANTS = sorted(VOWELS - {"AX"}), sorted(CONSONANTS - {"DX"})
-_TAUGHT_VOWELS = ({"IH", "IY"}, {"AE", "AH"}, {"ER", "AA"}, {"ER", "AH"})
+JAPANESE = [set(pair.split()) for pair in ("R L", "TH S", "DH Z", "V B", "F HH", "S SH", "IH IY", "AE AH", "ER AA")]
+"""The contrasts that Japanese learners find hardest, which the Mandarin speakers' ratings say little about."""
 _CLAIM_WEIGHT, _ACCENT_WEIGHT = 0.8, 0.15
 """The second is for the other vowels, which native accents trade among themselves, and for lost consonants."""
 _DROPPED = ("T", "D", "S", "Z", "K", "L", "N", "P", "V", "F")
@@ -75,9 +76,9 @@ def _weights(utterance: Utterance, size: int, claim: Claim | None) -> np.ndarray
     weights = np.full(size, 0.5 if utterance.kind == "synthetic" else 1.0)
     if claim and claim.index is not None:
         pair = {claim.slots[claim.index].symbol, claim.said}
-        is_accent = claim.said == LEFT_OUT or (pair <= VOWELS and pair not in _TAUGHT_VOWELS)
+        is_accent = claim.said == LEFT_OUT or (pair <= VOWELS and pair not in JAPANESE)
         weights[claim.index] *= _ACCENT_WEIGHT if is_accent else _CLAIM_WEIGHT
-        if utterance.rated:  # raters forgive learners some of these
+        if utterance.rated and (pair <= VOWELS or pair not in JAPANESE):  # raters forgive learners many of these
             weights[claim.index] /= 2
     return weights
 
@@ -146,6 +147,10 @@ def _invent(text: str, slots: Pronunciation, rng: np.random.Generator) -> Claim 
     index = int(rng.integers(len(slots)))
     slot = slots[index]
     others = CONFUSED[slot.symbol] if kind < 0.7 else _PLAIN_VOWELS if slot.symbol in VOWELS else _PLAIN_CONSONANTS
+    swaps = [(i, other) for i, own in enumerate(symbols) for pair in JAPANESE if own in pair for other in pair - {own}]
+    if swaps and kind < 0.55:
+        index, other = swaps[rng.integers(len(swaps))]
+        slot, others = slots[index], [other]
     if not others or slot.optional or (slot.symbol in VOWELS and not slot.stressed):
         return None
     other = str(rng.choice(others))

@@ -18,7 +18,7 @@ SCORERS = 4
 FALSE_FLAGS, FALSE_DOUBTS = 0.018, 0.05
 """The shares of learners' good words that may be called different, and different or unclear."""
 
-_CLAIMS = {"learner": (1, 0.12), "native": (3, 0.25), "synthetic": (0, 0.0)}
+_CLAIMS = {"learner": (1, 0.2), "native": (3, 0.25), "synthetic": (0, 0.0)}
 """For each kind of utterance: how many copies get false claims, and for what share of their words."""
 
 
@@ -58,7 +58,7 @@ def examples_of(
 def fit_scorers(
     examples: Sequence[Example], epochs: int, report: Callable[[str], None]
 ) -> tuple[list[scorer.Scorer], list[tuple[Example, np.ndarray]]]:
-    """Scorers that each leave out a quarter of the learners, and each learner's log odds from the one that left them out."""
+    """Scorers that each leave out a quarter of the learners, and the log odds of those whom each left out."""
     learners = sorted({own.utterance.speaker for own in examples if own.utterance.rated})
     scorers, unheard = [], []
     for fold in range(SCORERS):

@@ -52,8 +52,9 @@ def read_by(sentence: corpus.Sentence, features: np.ndarray, accent: Accent = "a
 
 
 def gather(data: Path, cache: Path) -> list[Utterance]:
-    """Encoding takes about 25 minutes of one core, the first time."""
-    utterances, learners = [], corpus.learners(data, held_out=False)
+    """Encoding takes about 30 minutes of one core, the first time."""
+    utterances: list[Utterance] = []
+    learners = corpus.learners(data, held_out=False)
     for sentences in learners.values():
         utterances += map(read_by, sentences, learner_features(cache, sentences))
     sentences = corpus.american_natives(data)[corpus.FITTED_NATIVE]
