@@ -93,6 +93,7 @@ def learner_row(name: str, takes: Sequence[Take]) -> Row:
         "phone r": f"{-np.corrcoef(scores, ratings)[0, 1]:.3f}",
         "word AUC": f"{auc([*map(log_odds, wrong)], [*map(log_odds, good)]):.3f}",
         "wrong words flagged": f"{_share([*map(is_flagged, wrong)])} of {len(wrong)}",
+        "or called missing": _share([not word.said for word in wrong]),
         "good words flagged": f"{_share([*map(is_flagged, good)])} of {len(good)}",
         "worst speaker's": "{} of {}".format(
             *max(((sum(f), len(f)) for f in false_flags.values()), key=lambda n: n[0] / n[1])

@@ -19,7 +19,7 @@ from tongue.training.speech.utterances import Utterance
 _PLAIN_VOWELS, _PLAIN_CONSONANTS = sorted(VOWELS - {"AX"}), sorted(CONSONANTS - {"DX"})
 JAPANESE = [set(pair.split()) for pair in ("R L", "TH S", "DH Z", "V B", "F HH", "S SH", "IH IY", "AE AH", "ER AA")]
 """The contrasts that Japanese learners find hardest, which the Mandarin speakers' ratings say little about."""
-_CLAIM_WEIGHT, _ACCENT_WEIGHT = 0.8, 0.15
+_CLAIM_WEIGHT, _ACCENT_WEIGHT = 0.4, 0.08
 """The second is for the other vowels, which native accents trade among themselves, and for lost consonants."""
 _DROPPED = ("T", "D", "S", "Z", "K", "L", "N", "P", "V", "F")
 
@@ -78,8 +78,8 @@ def _weights(utterance: Utterance, size: int, claim: Claim | None) -> np.ndarray
         pair = {claim.slots[claim.index].symbol, claim.said}
         is_accent = claim.said == LEFT_OUT or (pair <= VOWELS and pair not in JAPANESE)
         weights[claim.index] *= _ACCENT_WEIGHT if is_accent else _CLAIM_WEIGHT
-        if utterance.rated and (pair <= VOWELS or pair not in JAPANESE):  # raters forgive learners many of these
-            weights[claim.index] /= 2
+        if utterance.rated and pair in JAPANESE and not pair <= VOWELS:
+            weights[claim.index] *= 2  # or the raters' leniency with accented speakers would excuse these too
     return weights
 
 
