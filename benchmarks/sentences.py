@@ -13,7 +13,7 @@ from tongue.articulation.assess import assess
 from tongue.articulation.gestures import VOWELS
 from tongue.articulation.model import NativeModel
 from tongue.articulation.offset import find_offset
-from tongue.articulation.results import WordEvidence
+from tongue.articulation.results import Contrast, WordEvidence
 from tongue.articulation.tracing import Kind
 from tongue.core.paths import downloads
 from tongue.core.reading import Reading
@@ -258,7 +258,8 @@ def drills() -> Iterator[Row]:
 
 def contrasts() -> Iterator[Row]:
     """Natives' own separations, and a merged pair's: half the tokens of one phone are claimed as the other."""
-    kept, merged = defaultdict(list), defaultdict(list)
+    kept: dict[tuple[str, str], list[Contrast]] = defaultdict(list)
+    merged: dict[tuple[str, str], list[Contrast]] = defaultdict(list)
     for clip, model in spoken():
         reading = _in_step(clip.reading, model)
         for contrast in assess(reading, model=model).contrasts:

@@ -26,7 +26,10 @@ FALSE_PER_READING = 0.6
 """And how many may be flagged in a list of twelve; fewer in longer texts."""
 
 _ODDS_PER_LOG_DISTANCE = 8.0
-_JUST = 0.05
+_JUST, _CLEAR = 0.05, 2.0
+"""Log odds from the limit: of a word that is borderline, and at the least of one that is fine."""
+
+_NEARLY = 0.85
 _NATIVES_DIFFER = 0.5
 """A log distance: natives further than this from each other give no one way to say the word."""
 
@@ -58,8 +61,10 @@ def by_references(learner: Reading, references: Sequence[Reading], different_abo
         margin = _ODDS_PER_LOG_DISTANCE * float(usual[index] - limit[index])
         if differs:
             margin = max(margin, _JUST)
-        elif margin >= 0:  # far from most references, but like one of them
-            margin = _ODDS_PER_LOG_DISTANCE * float(nearest[index] - NEAREST_SHARE * limit[index])
+        elif usual[index] > _NEARLY * limit[index] and nearest[index] > _NEARLY * NEAREST_SHARE * limit[index]:
+            margin = -_JUST
+        else:  # clear of the limit, or like one of the references; still in order of distance
+            margin = -_CLEAR - float(np.logaddexp(0, -margin))
         log_odds, worst = different_above + margin, blamed(index)
         cleared = min(log_odds, different_above) - _ODDS_PER_LOG_DISTANCE
         phones = {u.phone: PhoneEvidence(log_odds if u is worst or u in pooled else cleared) for u in by_word[index]}

@@ -104,7 +104,7 @@ def example_of(learner: Reading, speaker: Speaker, reference: Reading, native: N
 def _twins(learner: Reading, mine: Gestures, reference: Reading, theirs: Gestures) -> np.ndarray:
     """For each of the learner's gestures, the reference's in the same place of the same word, or -1."""
     their_index = {place: i for i, place in enumerate(zip(theirs.word.tolist(), theirs.phone.tolist(), strict=True))}
-    twins = {}
+    twins: dict[tuple[int, int], int] = {}
     for i, j in said_by_both(learner.words, reference.words):
         if reference.words[j].confidence >= LEAST_ALIGNED:
             symbols = ([phone.symbol for phone in word.phones] for word in (learner.words[i], reference.words[j]))

@@ -10,6 +10,7 @@ from tongue.articulation.evidence import weigh
 from tongue.articulation.probe import steadied
 from tongue.articulation.results import Departure, TongueEvidence
 from tongue.core.reading import Reading
+from tongue.speech.passage import said_by_both
 
 _SAME_TONGUE = 0.022
 """Chords: a usual distance between that of two films of one reading, 0.013, and that of two speakers, 0.035."""
@@ -24,7 +25,7 @@ _FEW = 0.25
 def with_own_references(
     by_model: TongueEvidence, learner: Reading, references: Sequence[Reading], different_above: float
 ) -> TongueEvidence:
-    """The model's evidence, with that of the references for the words which lie far from all the very close ones."""
+    """The model's evidence, overruled by close references where a word is far from them all or just like one."""
     steady = [reference for reference in references if not len(steadied(reference).changes)]
     if not steady or len(steadied(learner).changes):
         return by_model
@@ -41,12 +42,18 @@ def with_own_references(
     }
     if len(taken) > max(1, _FEW * len(learner.spans)):
         return by_model
-    taken -= {
-        i for i, word in enumerate(by_model.words) if word.log_odds is not None and word.log_odds > different_above
-    }
+    flagged = {i for i, word in enumerate(by_model.words) if (word.log_odds or -np.inf) > different_above}
+    unchanged = {i for row in rows for i in _same_phones(learner, steady[row]) if chords[i] < _SAME_TONGUE}
+    taken = (taken - flagged) | (unchanged & flagged)
 
     def measure(word: int, phone: int | None) -> Departure | None:
         return (far if word in taken else by_model).departure(word, phone)
 
     words = tuple(far.words[index] if index in taken else word for index, word in enumerate(by_model.words))
     return replace(by_model, words=words, departure=measure)
+
+
+def _same_phones(learner: Reading, reference: Reading) -> list[int]:
+    """The learner's words in which the reference meant the same phones."""
+    mine, theirs = ([[phone.symbol for phone in word.phones] for word in r.words] for r in (learner, reference))
+    return [i for i, j in said_by_both(learner.words, reference.words) if mine[i] == theirs[j]]

@@ -92,7 +92,9 @@ def habits(units: np.ndarray, ratios: np.ndarray, weights: np.ndarray, weighing:
     """(phones, units): the chance, from a sound's other tokens, that this speaker has the habit of each confusion."""
     chances = np.zeros_like(ratios)
     symbols = np.array([symbol_of(unit) for unit in range(len(UNITS))])
-    usual = (_usual() * weights > 0)[units]
+    pooled = _usual() * weights > 0
+    pooled[np.ix_(_TOLD_BY_THE_TIP, _TOLD_BY_THE_TIP)] = False  # one native's s can lie as near θ as another's s
+    usual = pooled[units]
     for symbol in np.unique(symbols[units]):
         tokens = np.flatnonzero(symbols[units] == symbol)
         if len(tokens) < _FEWEST_TOKENS:
