@@ -92,4 +92,4 @@ def wait_until_recorded(page: Page, seconds: float) -> None:
 def stop(page: Page) -> None:
     """Stop a take, and wait to hear what became of it."""
     page.get_by_role("button", name="Stop").click()
-    page.locator('.live[data-state="idle"]').wait_for()
+    page.locator('.live[data-state="idle"]').wait_for(timeout=600_000)
