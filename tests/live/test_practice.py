@@ -21,6 +21,8 @@ from tongue.store import attempts, decisions, removal
 from tongue.store.attempts import Filmed, PracticeDay, Try
 from tongue.tracking.window import Window
 
+pytestmark = pytest.mark.usefixtures("speech_model")
+
 RIGHT = drill_of("r", ["right"])
 MADE = Try(RIGHT.prompts[0].word, 0, "ok", 0.1, None, None, b"audio", 1.0)
 
@@ -28,7 +30,9 @@ MADE = Try(RIGHT.prompts[0].word, 0, "ok", 0.1, None, None, b"audio", 1.0)
 class Student:
     def __init__(self, store, lesson, drill, alone=True):
         self.heard = queue.Queue()
-        listeners = Listeners(lambda _prompt, made: self.heard.put(made), lambda _id: None, self.heard.put)
+        listeners = Listeners(
+            lambda: None, lambda _prompt, made: self.heard.put(made), lambda _id: None, self.heard.put
+        )
         self.practice = Practice(store, lesson.speaker.id, None, listeners, alone=alone)
         self.practice.begin(drill)
 
@@ -56,7 +60,7 @@ def test_a_drill_judges_the_phone_in_which_its_words_differ(sound, words, judged
     assert (drill and [prompt.sound for prompt in drill.prompts]) == judged
 
 
-def test_wrong_tries_are_wrong_even_when_there_is_no_right_one(school, students, speech_model):
+def test_wrong_tries_are_wrong_even_when_there_is_no_right_one(school, students):
     student = Student(school, students["Aiko"], RIGHT)
     assert [(made.verdict, made.instead) for made in map(student.says, ["light"] * 3)] == [("different", "L")] * 3
     assert student.says("moon") is None
@@ -66,7 +70,7 @@ def test_wrong_tries_are_wrong_even_when_there_is_no_right_one(school, students,
     assert attempts.practice_days(school, students["Botan"].speaker.id) == []
 
 
-def test_a_pair_goes_on_to_its_other_word_after_a_good_try(school, students, speech_model):
+def test_a_pair_goes_on_to_its_other_word_after_a_good_try(school, students):
     student = Student(school, students["Aiko"], drill_of("r", ["right", "light"]))
     tries = [(made.word.text, made.verdict) for made in map(student.says, ["light", "right", "right", "light"])]
     assert tries == [("right", "different"), ("right", "ok"), ("light", "different"), ("light", "ok")]

@@ -53,7 +53,7 @@ def test_only_a_teacher_sends_pictures_or_records_and_only_from_tongues_own_page
             assert socket.receive_json() == {"type": "ready"}
 
 
-def test_a_student_practises_only_as_themselves(connect, students):
+def test_a_student_practises_only_as_themselves(connect, students, speech_model):
     with connect("Aiko") as socket:
         socket.receive_json()
         for name, answer in {"Botan": "refused", "Aiko": "listening"}.items():

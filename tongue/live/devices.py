@@ -74,5 +74,12 @@ class Resampler:
             return np.zeros(0, np.float32)
         block = av.AudioFrame.from_ndarray(np.ascontiguousarray(samples, np.float32)[None], "flt", "mono")
         block.sample_rate = self._source
+        return self._resampled(block)
+
+    def finish(self) -> np.ndarray:
+        """The last few samples, which were held back."""
+        return self._resampled(None)
+
+    def _resampled(self, block: av.AudioFrame | None) -> np.ndarray:
         pieces = [piece.to_ndarray()[0] for piece in self._resampler.resample(block)]
         return np.concatenate([np.zeros(0, np.float32), *pieces])

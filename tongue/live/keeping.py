@@ -9,8 +9,9 @@ import numpy as np
 
 from tongue.core.errors import BadFile, TongueError, explain
 from tongue.core.options import Setup, Side
-from tongue.core.signals import Progress, silently
+from tongue.core.signals import silently
 from tongue.io.files import open_recording
+from tongue.io.recording import Recording
 from tongue.live.journal import Journal, unstored
 from tongue.live.take import Take
 from tongue.school import analysis, intake, scanners
@@ -26,6 +27,8 @@ from tongue.tracking.view import find_view
 
 _SHORTEST = 0.5
 """Seconds."""
+_NAME = Path("The take")
+"""In messages, in place of its file's."""
 
 
 def setup_for(store: Store, tip: Side | None, glimpses: Sequence[np.ndarray]) -> Setup:
@@ -37,14 +40,7 @@ def setup_for(store: Store, tip: Side | None, glimpses: Sequence[np.ndarray]) ->
     return Setup(tip=tip)
 
 
-def keep(
-    store: Store,
-    journal: Journal,
-    take: Take | None = None,
-    *,
-    audio_alone: bool = False,
-    progress: Progress = silently,
-) -> intake.Added:
+def keep(store: Store, journal: Journal, take: Take | None = None, *, audio_alone: bool = False) -> intake.Added:
     """Store a take, compare its lesson, and delete the journal. `take` has done most of the work, if it is given."""
     try:
         if journal.duration < _SHORTEST:
@@ -52,7 +48,7 @@ def keep(
                 take.scanned()
             journal.delete()
             raise TongueError("That take was shorter than half a second, so it was not kept.")
-        added = _store(store, journal, take, journal.has_frames and not audio_alone, progress)
+        added = _store(store, journal, take, journal.has_frames and not audio_alone)
         journal.delete()
     except Exception as error:
         journal.note_problem(explain(error))
@@ -75,18 +71,16 @@ def keep_abandoned(store: Store) -> None:
                 keep(store, journal)
 
 
-def _store(store: Store, journal: Journal, take: Take | None, with_frames: bool, progress: Progress) -> intake.Added:
+def _store(store: Store, journal: Journal, take: Take | None, with_frames: bool) -> intake.Added:
     with store.staging() as scratch:
-        analysed = _analyse(store, journal, take, with_frames, scratch, progress)
+        analysed = _analyse(store, journal, take, with_frames, scratch)
         label = journal.label
         lesson = recordings(store).get(label.lesson or 0)
         joins = lesson and lesson.has_contours == with_frames and lesson.speaker.name == label.person.name
         return intake.keep(store, [analysed], label.person, label.recorded_on, label.lesson if joins else None)
 
 
-def _analyse(
-    store: Store, journal: Journal, take: Take | None, with_frames: bool, scratch: Path, progress: Progress
-) -> Analysis:
+def _analyse(store: Store, journal: Journal, take: Take | None, with_frames: bool, scratch: Path) -> Analysis:
     source, folder = scratch / "source" / "recording.mkv", scratch / "take"
     source.parent.mkdir()
     journal.write_recording(source, with_frames=with_frames)
@@ -94,17 +88,16 @@ def _analyse(
     label = journal.label
     options, palate = label.options, np.array(label.palate) if label.palate and with_frames else None
     try:
-        opened = replace(open_recording(source), path=Path("The take"))
-        if scanned:
+        if scanned:  # its pictures are not needed again
+            opened = Recording(_NAME, journal.duration, sound=source, files={source.suffix: source})
             folder.mkdir()
             (journal.folder / media.FILM).rename(folder / media.FILM)
-            analysed = analysis.analyse_scanned(
-                opened, scanned, folder, options, progress, palate=palate, encoder=encoder
-            )
+            analysed = analysis.analyse_scanned(opened, scanned, folder, options, silently, (), palate, encoder)
         else:
+            opened = replace(open_recording(source), path=_NAME)
             if opened.pictures:
                 options = replace(options, setup=setup_for(store, options.setup.tip, opened.pictures.glimpse()))
-            analysed = analysis.analyse(opened, options, scratch, progress, palate=palate, encoder=encoder)
+            analysed = analysis.analyse(opened, options, scratch, silently, (), palate, encoder)
     except BadFile as error:
-        raise BadFile("The take", error.cause) from error
+        raise BadFile(_NAME, error.cause) from error
     return replace(analysed, source=source if with_frames else None)

@@ -24,6 +24,8 @@ from tongue.live.overlay import Overlay
 from tongue.live.pauses import LONGEST, Pauses, Utterance
 from tongue.live.targets import Targets, best_row
 from tongue.live.tracing import Tracing
+from tongue.live.warming import warm_up
+from tongue.school.lessons import anatomy_for
 from tongue.store import attempts
 from tongue.store.attempts import Filmed, Try
 from tongue.store.database import Store
@@ -45,6 +47,8 @@ _PACKETS_KEPT = LONGEST + 4
 class Listeners:
     """Called from the judging thread."""
 
+    ready: Callable[[], None]
+    """Once a drill has begun, and its first try can be judged at once."""
     judged: Callable[[Prompt, Try | None], None]
     """With None for an utterance that was no try at the word."""
     stored: Callable[[int], None]
@@ -65,7 +69,7 @@ class Practice:
         self._began, self._heard, self._turn = time.monotonic(), 0.0, 0
         lessons = lessons_of(store, speaker, released_only=alone)
         self._accent: Accent = lessons[0].used_options().accent if lessons else "any"
-        self.targets = Targets(store, overlay, lessons) if overlay else None
+        self.targets = Targets(overlay, anatomy_for(store, speaker)) if overlay else None
 
     @property
     def prompt(self) -> Prompt | None:
@@ -77,6 +81,14 @@ class Practice:
         self.check(drill)
         self.drill, self._turn = drill, 0
         self.aim_at(None)
+        self._judging.submit(self._get_ready)
+
+    def _get_ready(self) -> None:
+        try:
+            warm_up()
+            self._listeners.ready()
+        except Exception as error:
+            self._listeners.failed(explain(error))
 
     def check(self, drill: Drill) -> None:
         """Raise if this student may not make another try."""

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from tongue.core.errors import explain
+from tongue.core.options import NO_TEXT
 from tongue.core.signals import Series
 from tongue.io.audio import AUDIO_RATE
 from tongue.io.recording import GLIMPSES
@@ -43,7 +44,7 @@ class Take:
         self._spoken: list[float] = []
         """The moments from whose frames the view is found."""
         self._changed, self._stopped = threading.Condition(), threading.Event()
-        self._is_wanted = True
+        self._is_wanted, self._has_text = True, journal.label.options.text != NO_TEXT
         self._tracing: Tracing | None = None
         steps = [self._listen, self._trace] if overlay else [self._listen]
         self._threads = [threading.Thread(target=_logged, args=[step], daemon=True) for step in steps]
@@ -98,12 +99,20 @@ class Take:
         mm_per_px = view.mm_per_px(self.journal.label.options.setup.depth_mm)
         return Scan(contours, tracing.tracker.name, view, mm_per_px, Series(contours.times, mutis), tracing.film_ends)
 
+    @property
+    def _is_speech(self) -> bool:
+        """Whether there are words to find in the audio."""
+        return bool(self._spoken) and self._has_text
+
     def _listen(self) -> None:
         path = self.journal.folder / _SPEECH
         while not self._stopped.wait(1):
             self.journal.sync()
-            if path.exists() and (count := path.stat().st_size // 4):
+            if self._is_speech:
+                count = path.stat().st_size // 4
                 self.encoder.advance(np.memmap(path, np.float32, "r", shape=count))
+        if self._is_wanted and self._is_speech:  # the last piece, while the take's file is being written
+            self.encoder.encode(np.concatenate([np.fromfile(path, np.float32), self._resample.finish()]))
 
     @property
     def _can_find_view(self) -> bool:

@@ -1,11 +1,10 @@
 """Where the tongue should be, in the live picture: the model's shape for a phone, or that of a good try."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from tongue.articulation.anatomy import anatomy_of
+from tongue.articulation.anatomy import Anatomy
 from tongue.articulation.observation import pose_onto
 from tongue.articulation.probe import as_complex, as_points
 from tongue.articulation.target import target_for
@@ -13,8 +12,6 @@ from tongue.core.signals import Contours, Phone
 from tongue.live.drills import Prompt
 from tongue.live.overlay import Overlay
 from tongue.store.attempts import Filmed
-from tongue.store.database import Store
-from tongue.store.recordings import Stored, load_reading
 from tongue.tracking.view import View
 from tongue.tracking.window import Window
 
@@ -27,10 +24,8 @@ class Targets:
     """They are placed by some seconds of the tongue, once for each view. A target that followed the tongue all the
     time would retreat from a student who held the right shape."""
 
-    def __init__(self, store: Store, overlay: Overlay, lessons: Sequence[Stored]) -> None:
-        filmed = next((stored for stored in lessons if stored.has_contours), None)
-        self._anatomy = anatomy_of(load_reading(store, filmed)) if filmed else None
-        self._overlay = overlay
+    def __init__(self, overlay: Overlay, anatomy: Anatomy | None) -> None:
+        self._overlay, self._anatomy = overlay, anatomy
         self._placed: tuple[View, Contours, dict[Prompt, np.ndarray | None]] | None = None
         self.own: Filmed | None = None
         """A good try to aim at, in place of the model."""

@@ -45,11 +45,10 @@ class Practising:
             raise TongueError(_("That word is not in the dictionary, or does not have this sound."))
         if self._practice is None or self._practice.speaker != speaker.id:
             self.close()
-            listeners = Listeners(self._judged, self._stored, self._outbox.end)
+            listeners = Listeners(lambda: self._outbox.tell("listening"), self._judged, self._stored, self._outbox.end)
             self._practice = Practice(self._store, speaker.id, self._overlay, listeners, alone=alone)
         self._language = order.language
         self._practice.begin(drill)
-        self._outbox.tell("listening")
 
     def _judged(self, prompt: Prompt, made: Try | None) -> None:
         assert self._practice is not None
