@@ -10,6 +10,7 @@ from tongue.articulation.results import TongueEvidence, WordEvidence
 from tongue.core.options import Accent
 from tongue.core.signals import Phone, Word
 from tongue.feedback.calibration import shipped_calibration
+from tongue.feedback.results import Verdict
 from tongue.feedback.verdicts import judge
 from tongue.io.audio import AUDIO_RATE, Audio, wav_bytes
 from tongue.live.drills import Prompt
@@ -45,6 +46,7 @@ def judge_try(utterance: Utterance, prompt: Prompt, accent: Accent = "any") -> T
         return None
 
     (judgement,) = judge([word], _UNSEEN, shipped_calibration())
+    verdict: Verdict
     if index is None:  # another pronunciation of the word, which does not have the phone
         index, verdict = min(prompt.phone, len(said) - 1), "unclear"
     elif (verdict := judgement.phones[index].verdict) == "ok" and _is_confused(

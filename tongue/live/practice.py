@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from dataclasses import dataclass, replace
 from datetime import date
-from itertools import dropwhile, pairwise, takewhile
+from itertools import pairwise
 
 import numpy as np
 
@@ -161,14 +161,12 @@ class Practice:
 
     def _film(self, utterance: Utterance, packets: list[Packet], prompt: Prompt, made: Try) -> Filmed | None:
         """Every frame of the try, whichever of them the overlay passed over."""
-        overlay, view = self._overlay, self._overlay and self._overlay.view
+        overlay, view = self._overlay, self._overlay.view if self._overlay else None
         keyframes = [packet.time for packet in packets if packet.is_keyframe]
         if overlay is None or view is None or self.targets is None or not keyframes:
             return None
         first = max((moment for moment in keyframes if moment <= utterance.time), default=keyframes[0])
-        needed = takewhile(
-            lambda p: p.time < utterance.time + made.duration, dropwhile(lambda p: p.time < first, packets)
-        )
+        needed = [packet for packet in packets if first <= packet.time < utterance.time + made.duration]
         tracing = Tracing(view, overlay, utterance.time, film := io.BytesIO())
         for moment, picture in frames_in(needed, utterance.time):
             tracing.add(moment - utterance.time, view.clean(picture))
