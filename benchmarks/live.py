@@ -36,6 +36,9 @@ _LOOPED = "03mn-016.mp4"
 _LEAD_IN = 2
 """Seconds of quiet before and after a clip, in which Record and Stop are pressed."""
 
+_RECORD_WHEN = """() => { const waiting = setInterval(() => {
+    const record = document.querySelector('.live-main button.primary:enabled');
+    if (record && CONDITION) { clearInterval(waiting); record.click(); } }, 20); }"""
 _WATCH = """() => {
     const now = () => (performance.timeOrigin + performance.now()) / 1000;
     const root = document.querySelector('.live');
@@ -65,10 +68,12 @@ class Studio:
         settled(self.page)
         choose(self.page, "Who is reading", name)
         choose(self.page, "Text of a new lesson", name)
-        turn_on(self.page)
 
-    def record(self) -> None:
-        self.page.get_by_role("button", name="● Record").click()
+    def record_when(self, condition: str = "true") -> None:
+        """Turn on the devices. The page presses Record for itself, since Playwright might be late for a clip."""
+        self.page.evaluate(_RECORD_WHEN.replace("CONDITION", condition))
+        turn_on(self.page)
+        self.page.locator('.live[data-state="recording"]').wait_for()
 
     def lesson_of(self, name: str) -> recordings.Stored:
         """The page is left, so that it does no more work."""
@@ -128,8 +133,7 @@ def reading(at: Studio, minutes: int) -> Iterator[Row]:
     """One take, in which a clip goes round and round. The text is its sentence, as often as the limit on texts lets."""
     name, page, rounds = f"{minutes} minutes", at.page, round(60 * minutes / _loop_clip(at.devices))
     at.open_recorder(name, " ".join([f"{_texts()[_LOOPED]}."] * min(rounds, 70)))
-    wait_for_tongue(page)
-    at.record()
+    at.record_when("document.querySelector('canvas[data-state=tracking]')")
     page.evaluate(_WATCH)
     memory = []
     for minute in range(1, minutes + 1):
@@ -174,7 +178,7 @@ def _live_and_uploaded(at: Studio, file: str, text: str) -> tuple[float, int, in
     at.devices.show([*lead_in, *pictures, *pictures[::-1]])
     at.devices.play(_LEAD_IN, samples, 60)
     at.open_recorder(file, text)
-    at.record()
+    at.record_when()
     wait_until_recorded(at.page, _LEAD_IN + len(pictures) / FRAME_RATE)
     stop(at.page)
     stored = at.lesson_of(file)

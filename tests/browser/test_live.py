@@ -10,6 +10,7 @@ from benchmarks.browser import CHROMIUM, choose, served, settled
 from benchmarks.devices import Devices, stop, turn_on, wait_for_tongue, wait_until_recorded
 from tests.browser.steps import fine, sees
 from tests.live.spoken import opening, practising, word
+from tongue.io.audio import AUDIO_RATE
 from tongue.school.lessons import current_lesson
 from tongue.store import attempts, credentials, preferences
 from tongue.store.recordings import load_playback, original_reading, recordings
@@ -64,7 +65,7 @@ def eventually(find):
     return found
 
 
-def test_a_reading_with_a_palate_and_a_retake(recorder, store):
+def test_a_reading_with_a_palate_and_a_retake(recorder, store, devices):
     page = recorder
     turn_on(page)
     settings = page.evaluate(f"{LIVE}.devices.capture.audio.getSettings()")
@@ -93,9 +94,12 @@ def test_a_reading_with_a_palate_and_a_retake(recorder, store):
     assert palate[0, 0] < palate[1, 0] < palate[2, 0]
     assert palate[1, 1] < palate[2, 1] < palate[0, 1]
 
-    page.evaluate(f"{LIVE}.devices.choose({{}})")  # the files start again
+    click(page, "Turn off")
+    first_sentence = opening().samples[: round(opening().second_starts * AUDIO_RATE)]
+    devices.play(first_sentence, 0.5)
+    turn_on(page)
     click(page, "Retake sentence 1")
-    wait_until_recorded(page, opening().second_starts - 0.8)
+    wait_until_recorded(page, 2 * opening().second_starts + 1)
     stop(page)
     fine(page)
     (second,) = recordings(store).values()
