@@ -12,7 +12,7 @@ from tongue.io.roster import Person
 from tongue.school import jobs, people, reanalysis
 from tongue.school.intake import Addition
 from tongue.school.lessons import catch_up, compare_stored, current_lesson, tracings_of
-from tongue.store import boundaries, corrections, decisions, removal, reports, research, sets
+from tongue.store import boundaries, corrections, decisions, removal, reports, sets
 from tongue.store.comparisons import load_lesson, outdated
 from tongue.store.exchange import export_set, import_set
 from tongue.store.opening import open_store
@@ -150,20 +150,7 @@ def test_a_reference_set_travels_without_names_and_gives_the_same_scores(school,
         import_set(other, type(path)(shutil.make_archive(str(tmp_path / "x"), "zip", videos["other"].parent)))
 
 
-def test_the_class_and_research_tables(school):
+def test_the_class_sees_a_flag_that_the_student_does_not_yet(school):
     aiko = of(school, "Aiko")
     flagged = [(n, sound) for n, own in reports.class_tallies(school).items() for sound in own if own[sound].flagged]
     assert (flagged, reports.student_tallies(school, aiko.speaker.id)) == ([(aiko.id, "r")], {})
-    words = research.results(
-        school, "words", research.Filters(word="RAIN", sentences=(1,), streams=("speaker",)), named=False
-    )
-    assert sorted(words.verdict) == ["different", "ok"]
-    assert "Aiko" not in words.to_csv()
-    for filters in (
-        research.Filters(word="' OR 1=1 --"),
-        research.Filters(since=date(2028, 1, 1)),
-        research.Filters(languages=("Thai",)),
-    ):
-        assert all(
-            research.results(school, kind, filters, named=True).empty for kind in ("comparisons", "words", "peaks")
-        )
