@@ -19,7 +19,7 @@ def accepts(text, said, accent="any"):
     ("text", "american", "british"),
     [
         ("dark", "D AA R K", "D AA K"),
-        ("water", "W AO DX ER", "W AO T AX"),
+        ("party", "P AA R DX IY", "P AA T IY"),
         ("near", "N IH R", "N IH AX"),
         ("after", "AE F T ER", "AA F T AX"),
         ("hot", "HH AA T", "HH AO T"),

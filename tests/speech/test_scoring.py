@@ -22,8 +22,9 @@ from tongue.training.speech.augment import with_fan
 PATH = Path("a.wav")
 
 
-@pytest.fixture(scope="module")
-def speak(speech_model):
+@pytest.fixture
+def speak(speech_model, monkeypatch):
+    monkeypatch.setattr(voice, "VARIATION", 0)
     try:
         voice.download()
     except NotDownloaded:
@@ -49,9 +50,9 @@ def test_a_substitute_and_an_added_vowel_are_named(speak):
 
 
 def test_a_word_that_is_wrong_every_time_is_scored(speak):
-    samples = speak("Sink. Sink. Sink. Sink. Sink.")[0]
-    (word,) = align(samples, parse("think"), PATH)
-    assert (is_flagged(word), worst(word).audio.instead) == (True, "S")
+    samples = speak("Light. Light. Light. Light. Light.")[0]
+    (word,) = align(samples, parse("right"), PATH)
+    assert (is_flagged(word), worst(word).audio.instead) == (True, "L")
     assert word.start > 0.7 * len(samples) / RATE
 
 

@@ -46,7 +46,7 @@ def find_attempts(
     # Badly read sentences pass for other talk, unless they are insisted on.
     if len({attempt.word for attempt in attempts}) < 0.99 * len(sizes) and frames.is_speech.sum() > 2 * sizes.sum():
         # The clearer the speaker, the better the phones that are gained must match.
-        least = np.clip(best_matches(attempts).mean() - 0.6, 0, 0.25) if attempts else 0
+        least = np.clip(best_matches(attempts).mean() * 2 - 1.3, 0, 0.5) if attempts else 0
         attempts = max(attempts, heard(THE_WHOLE), key=lambda own: (best_matches(own) - least).sum())
     return attempts or heard(SOMETHING, doubt=0.4)
 

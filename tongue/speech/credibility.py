@@ -24,7 +24,7 @@ _FAR_WORSE, _FAR_WORSE_AT_AN_END = 0.35, 0.52
 _HURRIED = 0.55
 """Of the frames that this speaker usually gives a phone."""
 _LONG_WORD, _TIGHTEST_PACE = 5, 2.3
-_UNHEARD, _HARDLY_HEARD, _HALF_HEARD, _CLEAR_SPEAKER = 0.25, 0.36, 0.6, 0.72
+_UNHEARD, _HARDLY_HEARD, _HALF_HEARD, _CLEAR_SPEAKER, _NATIVE_LIKE = 0.25, 0.36, 0.6, 0.72, 0.9
 """Matches."""
 
 
@@ -54,7 +54,10 @@ def squeezed_in(
             attempt.end - attempt.start < _TIGHTEST_PACE * size and match < _UNHEARD
         )
         stands_out = size >= _LONG_WORD and match < min(_HARDLY_HEARD, 0.62 * usual_match)
+        is_absent = attempt.end - attempt.start < _TIGHTEST_PACE * size and match < _UNHEARD / 2
         if stands_out and (is_mostly_talk or (is_squeezed and usual_match > _CLEAR_SPEAKER)):
+            doubted.add(index)
+        if is_absent and usual_match > _NATIVE_LIKE:
             doubted.add(index)
     return {attempts[index].word for index in doubted} - {attempts[index].word for index in set(indices) - doubted}
 

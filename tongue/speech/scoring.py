@@ -99,6 +99,8 @@ def evidence(output: np.ndarray, segment: Segment, frames: Frames) -> PhoneEvide
         added = max(ADDED_VOWELS, key=lambda vowel: after[COLUMN[vowel]])
     accepted = segment.slot.accepted
     best = max((other for other in SUBSTITUTES[segment.slot.symbol] if other not in accepted), key=said.__getitem__)
+    if log_odds > 0 and not added:  # it is probably wrong, so the question is only what it was
+        said |= dict.fromkeys(accepted, 0.1 * max(said.values()))
     fits_better = said[best] > max(said[symbol] for symbol in accepted) and said[best] >= 0.5 * max(said.values())
     return PhoneEvidence(log_odds, best if fits_better else None, added)
 

@@ -23,6 +23,8 @@ Error = tuple[str, str]
 """A phone that is meant, and what is said for it: a symbol, `LEFT_OUT`, or several, as in ("D", "D OW")."""
 
 USUAL_VOICE = "ljspeech"
+VARIATION = 0.5
+"""How much of the voice is random. At 0 it says a text the same way every time, and a little flatly."""
 
 _SOURCE = "rhasspy/piper-voices/resolve/787e2bde51f316fdd6727dbe37b765f37c766413/en"
 _HOP, _PAUSE = 256, 0.5
@@ -98,7 +100,7 @@ def speak(
             offsets.append(len(letters) + np.cumsum([0, *map(len, spelled := _transcribed(word.text, slots, voice))]))
             letters += "".join(spelled) + " "
         tokens = [number for letter in f"{letters.rstrip()}.$" for number in (*numbers[letter], *numbers["_"])][:-1]
-        scales = np.array([0.5, pace, 0], np.float32)
+        scales = np.array([VARIATION, pace, 0], np.float32)
         inputs = {"input": np.array([tokens]), "input_lengths": np.array([len(tokens)]), "scales": scales}
         samples, lengths = session(VOICES[voice].fetch()).run(None, inputs)
         times = ((sum(map(len, audio)) + _HOP * np.append(0, lengths.cumsum())) / rate)[::2]

@@ -80,6 +80,8 @@ def _weights(utterance: Utterance, size: int, claim: Claim | None) -> np.ndarray
         weights[claim.index] *= _ACCENT_WEIGHT if is_accent else _CLAIM_WEIGHT
         if utterance.rated and pair in JAPANESE and not pair <= VOWELS:
             weights[claim.index] *= 2  # or the raters' leniency with accented speakers would excuse these too
+        if claim.added:  # raters do not mark these at all, so only claims can teach them
+            weights[claim.index] *= 3
     return weights
 
 
