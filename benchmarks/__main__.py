@@ -47,11 +47,12 @@ def tracker(
 def audio() -> None:
     """Word times, and verdicts from the audio alone."""
     from benchmarks import words
-    from benchmarks.audio import learners, natives
+    from benchmarks.audio import learners, natives, noise
 
     show("Words found from audio alone", [words.same_words(), words.learner_audio()])
     show("Learners rated by people", learners())
     show("Natives", natives())
+    show("A native beside a simulated fan", noise())
 
 
 @app.command()
