@@ -113,7 +113,7 @@ def test_takes_with_their_own_view_and_offset_play_as_one_and_are_analysed_again
         """In the middle of a word: the contour, and the cached frame's brightness along it and 25 pixels above."""
         reading, playback = load_reading(store, stored), load_playback(store, stored)
         row = int(reading.contours.nearest(reading.words[position].start + 0.15))
-        [jpeg] = frame_cache.read_frames(store.media / stored.media / media.FILM, playback.film_ends, [row])
+        [jpeg] = frame_cache.read_frames(store.media / stored.media / media.FRAMES, playback.film_ends, [row])
         picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_GRAYSCALE)
         x, y = playback.window.from_picture(reading.contours.points[row, 3:9]).round().astype(int).T
         return reading.contours.points[row], picture[y, x].mean(), picture[y + 25, x].mean()

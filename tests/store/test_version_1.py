@@ -51,7 +51,7 @@ def assert_as_it_was(store):
     assert reading.contours.points[3, 5].tolist() == [200, 130]
     assert reading.words[1].start == pytest.approx(THEN["lessons"]["Aiko"]["words"][1]["start"], abs=1e-4)
     assert (aiko.used_options().offset, reading.offset, botan.used_options().offset) == (0.02, 0.02, None)
-    assert load_playback(store, aiko).film_ends[-1] == (store.media / aiko.media / media.FILM).stat().st_size
+    assert load_playback(store, aiko).film_ends[-1] == (store.media / aiko.media / media.FRAMES).stat().st_size
     assert audio_path(store, aiko)
     assert store.media_in_use() == {folder.name for folder in store.media.iterdir()}
 

@@ -50,8 +50,8 @@ def test_frames_that_were_stored_with_a_name_are_read_without_it(scene, tmp_path
     window = frame_cache.window_for(view)
     jpegs = [frame_cache.encode(named(picture, place, grey), window) for picture in pictures]
     jpegs[0] = frame_cache.encode(np.zeros_like(pictures[0]), window)
-    (tmp_path / "film").write_bytes(b"".join(jpegs))
-    read = frame_cache.read_frames(tmp_path / "film", np.cumsum(list(map(len, jpegs))), range(len(jpegs)))
+    (tmp_path / "cache").write_bytes(b"".join(jpegs))
+    read = frame_cache.read_frames(tmp_path / "cache", np.cumsum(list(map(len, jpegs))), range(len(jpegs)))
     assert showing(read, window, place) < 10 < 20 < showing(jpegs, window, place)
 
 
@@ -81,8 +81,11 @@ def test_an_exported_set_holds_no_name(scene, store, tmp_path, monkeypatch, stor
     window = load_playback(store, native).window
 
     def raw(folder):
-        film, ends = (folder / media.FILM).read_bytes(), media.load(folder / media.PLAYBACK, media.Playback).film_ends
-        return [film[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+        cache, ends = (
+            (folder / media.FRAMES).read_bytes(),
+            media.load(folder / media.PLAYBACK, media.Playback).film_ends,
+        )
+        return [cache[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 
     assert (showing(raw(store.media / native.media), window, place) > 50) == (stored_by == "version 1")
     exchange.export_set(store, sets.reference_sets(store)[0], tmp_path / "set.zip")

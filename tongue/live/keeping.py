@@ -91,7 +91,7 @@ def _analyse(store: Store, journal: Journal, take: Take | None, with_frames: boo
         if scanned:  # its pictures are not needed again
             opened = Recording(_NAME, journal.duration, sound=source, files={source.suffix: source})
             folder.mkdir()
-            (journal.folder / media.FILM).rename(folder / media.FILM)
+            (journal.folder / media.FRAMES).rename(folder / media.FRAMES)
             analysed = analysis.analyse_scanned(opened, scanned, folder, options, silently, (), palate, encoder)
         else:
             opened = replace(open_recording(source), path=_NAME)

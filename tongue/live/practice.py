@@ -148,7 +148,7 @@ class Practice:
             self.check(drill)
             made = judge_try(utterance, prompt, self._accent)
             if made:
-                made = replace(made, filmed=self._film(utterance, packets, prompt, made))
+                made = replace(made, filmed=self._traced(utterance, packets, prompt, made))
             if made and made.verdict == "ok":
                 self._turn += 1
             self._listeners.judged(prompt, made)
@@ -159,7 +159,7 @@ class Practice:
         finally:
             self._room.release()
 
-    def _film(self, utterance: Utterance, packets: list[Packet], prompt: Prompt, made: Try) -> Filmed | None:
+    def _traced(self, utterance: Utterance, packets: list[Packet], prompt: Prompt, made: Try) -> Filmed | None:
         """Every frame of the try, whichever of them the overlay passed over."""
         overlay, view = self._overlay, self._overlay.view if self._overlay else None
         keyframes = [packet.time for packet in packets if packet.is_keyframe]
@@ -167,12 +167,12 @@ class Practice:
             return None
         first = max((moment for moment in keyframes if moment <= utterance.time), default=keyframes[0])
         needed = [packet for packet in packets if first <= packet.time < utterance.time + made.duration]
-        tracing = Tracing(view, overlay, utterance.time, film := io.BytesIO())
+        tracing = Tracing(view, overlay, utterance.time, frames_file := io.BytesIO())
         for moment, picture in frames_in(needed, utterance.time):
             tracing.add(moment - utterance.time, view.clean(picture))
         contours, usual = tracing.contours(), self.targets.usual()
         if usual is None or len(contours.times) < 2:
             return None
-        pictures = tuple(film.getvalue()[start:end] for start, end in pairwise([0, *tracing.film_ends]))
+        pictures = tuple(frames_file.getvalue()[start:end] for start, end in pairwise([0, *tracing.frame_ends]))
         row = best_row(contours, made.word.phones[made.phone], self.targets.of_model(prompt))
         return Filmed(contours, pictures, frame_cache.window_for(view), row, usual)

@@ -97,7 +97,7 @@ class Take:
         contours, view = tracing.contours(), tracing.view
         mutis = np.fromfile(self.journal.folder / _MUTIS, np.float16).reshape(-1, DIMENSIONS)
         mm_per_px = view.mm_per_px(self.journal.label.options.setup.depth_mm)
-        return Scan(contours, tracing.tracker.name, view, mm_per_px, Series(contours.times, mutis), tracing.film_ends)
+        return Scan(contours, tracing.tracker.name, view, mm_per_px, Series(contours.times, mutis), tracing.frame_ends)
 
     @property
     def _is_speech(self) -> bool:
@@ -131,8 +131,8 @@ class Take:
         with self._changed:
             if not self._stopped.is_set():
                 self._overlay.use(view, pinned=True)
-        with (folder / media.FILM).open("wb") as film, (folder / _MUTIS).open("wb") as mutis:
-            tracing = Tracing(view, self._overlay, self.origin, film)
+        with (folder / media.FRAMES).open("wb") as frames_file, (folder / _MUTIS).open("wb") as mutis:
+            tracing = Tracing(view, self._overlay, self.origin, frames_file)
             for time, picture in frames_in(self._arriving()):
                 picture = view.clean(picture)
                 tracing.add(time, picture)

@@ -17,27 +17,27 @@ _PACKED_EVERY = 100
 
 
 class Tracing:
-    """Writes the frame cache to `film`. `origin` is the overlay's time at this tracing's zero."""
+    """Writes the frame cache to `frames_file`. `origin` is the overlay's time at this tracing's zero."""
 
-    def __init__(self, view: View, overlay: Overlay, origin: float, film: BinaryIO) -> None:
+    def __init__(self, view: View, overlay: Overlay, origin: float, frames_file: BinaryIO) -> None:
         self.view, self.tracker = view, KeypointTracker(view)
-        self._overlay, self._origin, self._film = overlay, origin, film
-        self._times, self._film_ends = array("d"), array("q")
+        self._overlay, self._origin, self._frames_file = overlay, origin, frames_file
+        self._times, self._frame_ends = array("d"), array("q")
         self._seen: list[Keypoints] = []
 
     def add(self, time: float, picture: np.ndarray) -> None:
         """`picture` has been cleaned by the view."""
         known = self._overlay.seen_at(self._origin + time, self.view)
         self._seen.append(known or Keypoints(*self.tracker.observe([picture])))
-        self._film.write(frame_cache.encode(picture, frame_cache.window_for(self.view)))
+        self._frames_file.write(frame_cache.encode(picture, frame_cache.window_for(self.view)))
         self._times.append(time)
-        self._film_ends.append(self._film.tell())
+        self._frame_ends.append(self._frames_file.tell())
         if len(self._times) % _PACKED_EVERY == 0:
             self._seen[-_PACKED_EVERY:] = [stacked(self._seen[-_PACKED_EVERY:])]
 
     @property
-    def film_ends(self) -> np.ndarray:
-        return np.array(self._film_ends)
+    def frame_ends(self) -> np.ndarray:
+        return np.array(self._frame_ends)
 
     def stayed_in_view(self) -> bool:
         return frames_tongue(self.view.window, stacked(self._seen))

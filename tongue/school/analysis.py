@@ -49,9 +49,9 @@ def analyse(
     folder = _new_folder(scratch)
     model = scratch / "model" / media.MODEL if options.tracker == "autoencoder" else None
     with ExitStack() as stack:
-        frames = stack.enter_context((folder / media.FILM).open("wb")) if recording.pictures else None
+        frames = stack.enter_context((folder / media.FRAMES).open("wb")) if recording.pictures else None
         tracking = part_of(progress, 0, TRACKING_SHARE)
-        scanned = scan(recording, options, describe=mutis_of, film_file=frames, model=model, progress=tracking)
+        scanned = scan(recording, options, describe=mutis_of, frames_file=frames, model=model, progress=tracking)
     rest = part_of(progress, TRACKING_SHARE, 1)
     return analyse_scanned(recording, scanned, folder, options, rest, known, palate, encoder)
 
@@ -68,7 +68,7 @@ def analyse_scanned(
 ) -> Analysis:
     """The rest of `analyse`, for a take that has been tracked, such as while it was being recorded.
 
-    `folder` is on the store's disk, and already holds the frame cache, `media.FILM`, if there are pictures. `palate`
+    `folder` is on the store's disk, and already holds the frame cache, `media.FRAMES`, if there are pictures. `palate`
     is (k, 2), in pixels of the picture. `encoder` may have worked ahead on the audio.
     """
     reading, complaint = _with_words(tracked(recording, scanned, options), recording, options, progress, known, encoder)
@@ -77,7 +77,7 @@ def analyse_scanned(
         overlays["palate"] = Contours(np.zeros(1, int), np.zeros(1), palate[None], np.ones((1, len(palate))))
     if scanned.view:
         height, width = scanned.view.keep.shape
-        playback = media.Playback(frame_cache.window_for(scanned.view), scanned.film_ends, overlays, (height, width))
+        playback = media.Playback(frame_cache.window_for(scanned.view), scanned.frame_ends, overlays, (height, width))
     else:
         playback = media.Playback(_window_without_pictures(reading), overlays=overlays)
     _save(folder, reading, playback, recording.audio(AUDIO_RATE))

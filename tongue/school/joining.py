@@ -68,10 +68,10 @@ def join(folders: Mapping[int, Path], target: Path) -> tuple[Reading, Pieces]:
     parts = [(piece, takes[piece.take]) for piece in pieces]
     reading = _reading(first.reading, parts, _words(text, stretches, pieces))
     media.save(target / media.READING, reading)
-    film_ends = (
-        None if first.playback.film_ends is None else _write_frames(target / media.FILM, parts, first.playback.window)
+    ends = (
+        None if first.playback.film_ends is None else _write_frames(target / media.FRAMES, parts, first.playback.window)
     )
-    media.save(target / media.PLAYBACK, replace(first.playback, film_ends=film_ends, overlays=_overlays(parts)))
+    media.save(target / media.PLAYBACK, replace(first.playback, film_ends=ends, overlays=_overlays(parts)))
     if any(len(take.samples) for _, take in parts):
         (target / media.SOUND).write_bytes(wav_bytes(_audio(parts), AUDIO_RATE))
     return reading, pieces
@@ -210,7 +210,7 @@ def _write_frames(path: Path, parts: Parts, window: Window) -> np.ndarray:
             ends, rows = take.playback.film_ends, _rows(take.reading.contours.times, piece)
             assert ends is not None
             through = _seen_from(take.playback.window, piece, window)
-            for jpeg in frame_cache.read_frames(take.folder / media.FILM, ends, rows.tolist()):
+            for jpeg in frame_cache.read_frames(take.folder / media.FRAMES, ends, rows.tolist()):
                 if through is not None:
                     picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_GRAYSCALE)
                     jpeg = frame_cache.encode(np.asarray(picture), through)

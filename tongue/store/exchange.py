@@ -30,7 +30,7 @@ from tongue.tracking import frame_cache
 
 SUFFIX = ".tongueset"
 _FORMAT, _MANIFEST = 2, "set.json"
-_FILES = (media.READING, media.PLAYBACK, media.FILM, media.SOUND)
+_FILES = (media.READING, media.PLAYBACK, media.FRAMES, media.SOUND)
 _LONGEST_NAME = 150
 
 
@@ -73,7 +73,7 @@ def export_set(store: Store, chosen: ReferenceSet, path: Path) -> None:
             folder = store.media / stored.media
             playback = media.load(folder / media.PLAYBACK, media.Playback)
             if playback.film_ends is not None:
-                ends = frame_cache.copy_frames(folder / media.FILM, playback.film_ends, scratch / media.FILM)
+                ends = frame_cache.copy_frames(folder / media.FRAMES, playback.film_ends, scratch / media.FRAMES)
                 playback = replace(playback, film_ends=ends)
             media.save(scratch / media.PLAYBACK, playback)
             for name in (name for name in _FILES if (folder / name).exists()):
@@ -138,7 +138,7 @@ def _checked(source: Path, target: Path) -> Reading:
     reading, playback = media.load(source / media.READING, Reading), media.load(source / media.PLAYBACK, media.Playback)
     contours, ends = reading.contours, playback.film_ends
     frames = len(contours.times)
-    if ends is not None and (len(ends) != frames or ends[-1] != (source / media.FILM).stat().st_size):
+    if ends is not None and (len(ends) != frames or ends[-1] != (source / media.FRAMES).stat().st_size):
         raise ValueError("the frame cache does not fit")
     if contours.points.shape != (*contours.confidence.shape, 2) or {len(contours.frames), len(contours.points)} != {
         frames

@@ -16,7 +16,7 @@ from tongue.tracking.window import Window
 
 Value = TypeVar("Value")
 
-READING, PLAYBACK, FILM, SOUND = "reading.msgpack", "playback.msgpack", "film.bin", "sound.wav"
+READING, PLAYBACK, FRAMES, SOUND = "reading.msgpack", "playback.msgpack", "film.bin", "sound.wav"
 COMPARISON, TRACING, MODEL = "comparison.msgpack", "contours.msgpack", "autoencoder.safetensors"
 GIVEN_WORDS = "textgrid.msgpack"
 """A TextGrid's words, for a take whose files are not kept."""
@@ -29,7 +29,7 @@ class Playback:
     window: Window
     """From the contours' units to the frame cache's pixels."""
     film_ends: np.ndarray | None = None
-    """None if there are no pictures."""
+    """The byte at which each frame ends in the frame cache; None if there are no pictures."""
     overlays: dict[str, Contours] = field(default_factory=dict)
     """The `imported` tracing and the `palate`, where they came with the recording."""
     screen: tuple[int, int] | None = None

@@ -46,7 +46,8 @@ class Scan:
     view: View | None = None
     mm_per_px: float | None = None
     mutis: Series | None = None
-    film_ends: np.ndarray | None = None
+    frame_ends: np.ndarray | None = None
+    """The byte at which each frame ends in the frame cache."""
 
     @property
     def notes(self) -> tuple[Note, ...]:
@@ -78,7 +79,7 @@ def scan(
     options: Options = Options(),
     *,
     describe: Descriptor | None = None,
-    film_file: BinaryIO | None = None,
+    frames_file: BinaryIO | None = None,
     model: Path | None = None,
     progress: Progress = silently,
 ) -> Scan:
@@ -93,7 +94,7 @@ def scan(
     check_view(recording, view, options.setup)
     tracker = tracker_for(options, view, glimpses, model, progress)
     share = 0.2 if options.tracker == "autoencoder" else 1
-    cache = frame_cache.Writer(film_file, view, glimpses) if film_file else None
+    cache = frame_cache.Writer(frames_file, view, glimpses) if frames_file else None
     times, seen, features = observe_all(recording, view, tracker, describe, cache, part_of(progress, 0, share))
     contours = tracker.trace(times, seen, part_of(progress, share, 1))
     if not np.isfinite(contours.points).any():

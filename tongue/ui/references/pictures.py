@@ -20,7 +20,7 @@ def show_pictures(store: Store, stored: Stored) -> None:
     text(stored.label() if ends is not None else f"{stored.label()}: no pictures", style="quiet")
     if ends is None:
         return
-    jpegs = frame_cache.read_frames(store.media / stored.media / media.FILM, ends, list(spread(len(ends), _SEARCHED)))
+    jpegs = frame_cache.read_frames(store.media / stored.media / media.FRAMES, ends, list(spread(len(ends), _SEARCHED)))
     frames = [frame_cache.decode(jpeg) for jpeg in jpegs]
     pictures = [*(frames[row] for row in spread(len(frames), _SHOWN)), np.maximum.reduce(frames)]
     images = "".join(

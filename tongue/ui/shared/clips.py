@@ -134,7 +134,7 @@ def _decoded(pictures: list[bytes]) -> np.ndarray:
 def _pictures(store: Store, stored: Stored | None, playback: media.Playback, rows: np.ndarray) -> list[bytes]:
     if stored is None or playback.film_ends is None or not len(rows):
         return []
-    return frame_cache.read_frames(store.media / stored.media / media.FILM, playback.film_ends, rows.tolist())
+    return frame_cache.read_frames(store.media / stored.media / media.FRAMES, playback.film_ends, rows.tolist())
 
 
 def _playback(store: Store, part: Part) -> media.Playback:
