@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Literal
 
+import numpy as np
 import typer
 
 from benchmarks.data import DATA
@@ -18,7 +19,10 @@ def show(title: str, rows: Iterable[Mapping[str, object]]) -> None:
         if not index:
             print("| " + " | ".join(row) + " |\n" + "|---" * len(row) + "|")
         print(
-            "| " + " | ".join(f"{v:.2f}" if isinstance(v, float) else str(v) for v in row.values()) + " |", flush=True
+            "| "
+            + " | ".join(f"{v:.2f}" if isinstance(v, float | np.floating) else str(v) for v in row.values())
+            + " |",
+            flush=True,
         )
 
 

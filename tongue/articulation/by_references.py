@@ -57,7 +57,7 @@ def by_references(learner: Reading, references: Sequence[Reading], different_abo
             return WordEvidence(None, unseen="faint" if np.isfinite(evidence.rough[:, index]).any() else "no_reference")
         differs = alone[index] or any(unit in pooled for unit in by_word[index])
         if differs and natives.nearest[index] > max(nearest[index], _NATIVES_DIFFER):
-            return WordEvidence(None, unseen="natives_differ")
+            return WordEvidence(different_above - _JUST, unseen="natives_differ")
         margin = _ODDS_PER_LOG_DISTANCE * float(usual[index] - limit[index])
         if differs:
             margin = max(margin, _JUST)

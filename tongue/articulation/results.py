@@ -8,7 +8,7 @@ from tongue.core.notes import Note
 from tongue.core.signals import PhoneEvidence
 
 Unseen = Literal["no_reference", "faint", "frozen", "natives_differ", "cut_off", "out_of_step", "not_visible"]
-"""Why the tongue says nothing of a word."""
+"""Why the tongue says nothing of a word, or stops short of accusing it."""
 
 
 @dataclass(frozen=True)

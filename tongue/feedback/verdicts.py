@@ -53,6 +53,7 @@ def judge_word(word: Word, seen: WordEvidence, calibration: Calibration) -> Judg
         judgement = _from_phones(word, phones, calibration)
     elif seen.log_odds is not None:
         judgement = _by_tongue(word, seen.log_odds, unjudged, calibration.tongue)
+        judgement = replace(judgement, reason=seen.unseen or judgement.reason)
     else:
         return Judgement(word, "unclear", reason=seen.unseen or "no_evidence", phones=unjudged)
     if word.confidence < calibration.audio.least_confidence:
