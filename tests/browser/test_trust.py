@@ -161,13 +161,13 @@ def test_awkward_names_and_comments_stay_text(visitor, school, people):
         assert name.startswith("1-1-img-src-x")
         page.set_content(report.decode())
         expect(page.locator("h1")).to_contain_text(made.AWKWARD)
-        expect(page.locator(".comment")).to_have_text(made.AWKWARD)
+        expect(page.locator(".comment")).to_have_text(f"“rain”: {made.AWKWARD}")
 
 
 def test_ten_readers_during_an_import_and_writes_from_the_command_line(visitor, school, people, tmp_path):
     for seed in range(20, 23):
-        made.video(tmp_path / "in app" / f"app {seed}.mp4", seed)
-        made.contour_file(tmp_path / "typed" / f"typed {seed}.csv", seed)
+        made.video(tmp_path / "in app" / f"student {seed}.mp4", seed)
+        made.contour_file(tmp_path / "typed" / f"speaker {seed}.csv", seed)
     with served(school.folder) as address:
         readers = [visitor(f"{address}/{name}", 700) for name in ("", "review", "student", "research", "settings") * 2]
         teacher = visitor(f"{address}/upload")
