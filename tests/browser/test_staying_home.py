@@ -12,7 +12,8 @@ import pytest
 from benchmarks.browser import served
 from tests import made
 from tests.browser.steps import PAGES, fine, press, sees
-from tongue.core.paths import downloads
+from tongue.core.paths import DEMO, downloads
+from tongue.io.audio import AUDIO_RATE, read_audio, wav_bytes
 
 CALLS = "connect,sendto,sendmsg,sendmmsg,open,openat,creat,mkdir,mkdirat,rename,renameat,renameat2,link,linkat"
 WRITING = re.compile(r"O_WRONLY|O_RDWR|O_CREAT|^\d+ +(creat|mkdir|rename|link)")
@@ -36,11 +37,12 @@ def test_analysing_and_opening_every_page_connects_and_writes_nowhere_else(visit
     }
     switches = {name: "" for name in os.environ if "TELEMETRY" in name or name.startswith("XDG_")}
     made.video(tmp_path / "class" / "Chiyo.mp4", 7)
-    made.video(tmp_path / "class" / "Daichi.mp4", 8, grid=False)
+    speech = read_audio(next((DEMO / "Native A").glob("*.mp4")), AUDIO_RATE)[: 8 * AUDIO_RATE]
+    (tmp_path / "class" / "Daichi.wav").write_bytes(wav_bytes(speech, AUDIO_RATE))
     (tmp_path / "large.tongueset").write_bytes(bytes(3_000_000))
 
-    command = [sys.executable, "-m", "traced", "import", tmp_path / "class", "--text", made.TEXT]
-    subprocess.run(command, env=os.environ | switches | own, capture_output=True)
+    command = [sys.executable, "-m", "traced", "import", tmp_path / "class"]
+    subprocess.run(command, env=os.environ | switches | own, check=True)
     with served(school.folder, command=("traced", "serve", "--port"), env=switches | own) as address:
         page = visitor(address)
         sees(page, "Chiyo")

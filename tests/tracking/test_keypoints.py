@@ -125,9 +125,9 @@ def test_a_spot_is_cut_where_the_window_says(size, mirrored, upside_down, aspect
 
 @made.needs_data
 def test_accuracy_on_speakers_that_were_never_trained_on():
-    stills = tracking.track_stills()
-    assert stills.mm.mean() <= 0.9
-    assert np.percentile(stills.mm, 95) <= 1.8
+    tracked = tracking.track_as_video()
+    assert tracked.mm.mean() <= 0.9
+    assert np.percentile(tracked.mm, 95) <= 1.8
 
 
 @made.needs_data

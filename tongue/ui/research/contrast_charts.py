@@ -22,7 +22,8 @@ def mean_contours(found: Contrast, labels: Sequence[str]) -> go.Figure:
     for index, (label, mean) in enumerate(zip(labels, found.means, strict=True)):
         if mean.band.units > 1:
             inner, outer = map(spline, mean.edges)
-            shade(figure, *np.vstack([inner, outer[::-1]]).T, style(index)["color"])
+            x, y = np.vstack([inner, outer[::-1]]).T
+            shade(figure, x, y, style(index)["color"])
         x, y = spline(mean.contour).T
         figure.add_scatter(x=x, y=y, name=plain(label, 70), mode="lines", line=style(index) | {"width": 2.5})
     for index, palate in enumerate(found.palates[:_MOST_PALATES]):

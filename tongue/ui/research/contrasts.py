@@ -89,7 +89,7 @@ def _choose_side(
     wanted = columns[0].multiselect(f"{name}: sounds", sounds, usual, sound_label, key=f"{key}-sounds")
     first = list(people).index(start.selection) if start.selection in people else 0
     who = columns[1].selectbox(f"{name}: speakers", list(people), first, lambda who: people[who][0], key=f"{key}-who")
-    times: dict[When | date, str] = {**_WHEN, **{day: str(day) for day in days}}
+    times: dict[When | date, str] = dict([*_WHEN.items(), *((day, str(day)) for day in days)])
     when = columns[2].selectbox(
         f"{name}: lessons", list(times), list(times).index(start.when), times.__getitem__, key=f"{key}-when"
     )
