@@ -8,7 +8,7 @@ from playwright.sync_api import Locator, Page
 from benchmarks.browser import settled
 
 _FRAMES = "document.querySelector('.screens canvas').dataset.frame"
-_CURVES = "document.querySelector('.curves path').getAttribute('d')"
+_CURVES = "[...document.querySelectorAll('.curves path')].map(path => path.getAttribute('d')).join()"
 
 
 def rested(page: Page) -> None:
