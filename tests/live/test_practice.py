@@ -37,7 +37,9 @@ class Student:
         self.practice.begin(drill)
 
     def says(self, text):
-        send(self.practice, in_a_room(0.3, word(text), 0.5))
+        audio = in_a_room(0.3, word(text), 0.5)
+        self.practice._began -= len(audio) / AUDIO_RATE  # as if it had taken its time to say
+        send(self.practice, audio)
         return self.heard.get(timeout=120)
 
 
