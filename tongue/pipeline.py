@@ -11,7 +11,7 @@ from tongue.core.options import Options
 from tongue.core.reading import Reading, Reference
 from tongue.core.signals import Progress, Word, part_of, silently
 from tongue.feedback.calibration import shipped_calibration
-from tongue.feedback.references import check_count, check_texts, native_durations, remarks_on, stand_ins
+from tongue.feedback.references import check_count, check_texts, excused, native_durations, remarks_on, stand_ins
 from tongue.feedback.results import Comparison
 from tongue.feedback.verdicts import judge
 from tongue.io.files import open_recording
@@ -106,7 +106,7 @@ def compare(
     spoken = [reading for reading in readings if not reading.is_model]
     tongue = assess(learner, [r for r in spoken if r.has_contours], natives=natives, anatomy=anatomy)
     calibration = shipped_calibration()
-    judgements = judge(learner.words, tongue, calibration)
+    judgements = judge(excused(learner.words, spoken, calibration.audio.unclear_above), tongue, calibration)
 
     durations = native_durations(learner, spoken)
     verdicts = Comparison(

@@ -5,8 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tongue.articulation.results import TongueEvidence, WordEvidence
-from tongue.core.signals import LEFT_OUT, Phone, PhoneEvidence, Word
+from tongue.core.reading import Reading
+from tongue.core.signals import LEFT_OUT, Contours, Phone, PhoneEvidence, Word
 from tongue.feedback.calibration import AudioLimits, Calibration, Joint, Limits
+from tongue.feedback.references import excused
 from tongue.feedback.results import Comparison
 from tongue.feedback.verdicts import judge
 from tongue.trajectories.results import Curves, Method
@@ -75,3 +77,10 @@ def test_json_gives_every_phone_in_the_dictionarys_symbols():
     assert [(sound["phone"], sound["heard"]) for sound in sounds("AX")] == [("R", "AH"), ("EY", None)]
     assert sounds("L")[0]["score"] == pytest.approx(0.8808, abs=1e-4)
     assert (sounds(LEFT_OUT)[0]["heard"], sounds(LEFT_OUT)[0]["left_out"]) == (None, True)
+
+
+@pytest.mark.parametrize(("native", "instead", "left"), [(2, "L", -0.5), (2, "W", 2.5), (-5, "L", 2.5)])
+def test_only_what_a_reference_says_in_the_same_way_is_excused(native, instead, left):
+    reference = Reading("native", Contours.empty(), (judged(native, None, instead).word,))
+    [word] = excused([judged(2.5, None).word], [reference], -1)
+    assert [phone.audio.log_odds for phone in word.phones] == [left, -30]

@@ -32,7 +32,7 @@ def read_together(
     teller = next((recording for recording in (*recordings[1:], recordings[0]) if recording.words), None)
     readings = []
     for index, (recording, own) in enumerate(zip(recordings, options, strict=True)):
-        if index and recording.words and own.text is None:  # a reference's audio is needed only for its word times
+        if recording.words and own.text is None and not recordings[0].sound:  # no audio is to be judged
             recording = replace(recording, sound=None)
         step = part_of(progress, index / len(recordings), (index + 1) / len(recordings))
         try:

@@ -1,6 +1,7 @@
 """What a learner is compared with, and what there is to say about that."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from tongue.core.notes import Note
 from tongue.core.numerics import mean
 from tongue.core.options import MAX_REFERENCES
 from tongue.core.reading import Reading
+from tongue.core.signals import Word
 from tongue.speech.passage import said_by_both
 from tongue.trajectories.results import Curves
 
@@ -38,6 +40,23 @@ def stand_ins(learner: Reading, references: Sequence[Reading]) -> list[Reading]:
     if any(r.has_contours for r in references) or not (learner.has_contours and can_say(learner)):
         return []
     return [model.reading_for(learner) for model in builtin_references()]
+
+
+def excused(words: Sequence[Word], references: Sequence[Reading], fine_below: float) -> list[Word]:
+    """`words`, less the audio's doubt about whatever a reference says in the same way, since that is an accent."""
+    words = list(words)
+    for reference in references:
+        for mine, theirs in said_by_both(words, reference.words):
+            natives = {
+                (p.symbol, p.audio.instead, p.audio.added): p.audio for p in reference.words[theirs].phones if p.audio
+            }
+            phones = list(words[mine].phones)
+            for index, phone in enumerate(phones):
+                if phone.audio and (native := natives.get((phone.symbol, phone.audio.instead, phone.audio.added))):
+                    log_odds = phone.audio.log_odds - max(0, native.log_odds - fine_below)
+                    phones[index] = replace(phone, audio=replace(phone.audio, log_odds=log_odds))
+            words[mine] = replace(words[mine], phones=tuple(phones))
+    return words
 
 
 def native_durations(learner: Reading, references: Sequence[Reading]) -> list[float | None]:
