@@ -138,10 +138,7 @@ class ModelReference:
 
     def _say(self, learner: Reading) -> Reading:
         words = learner.words if len(learner.spans) else _at_even_pace(learner.words)
-        words = tuple(
-            replace(word, confidence=1.0, phones=tuple(replace(phone, audio=None) for phone in word.phones))
-            for word in words
-        )
+        words = tuple(replace(word.unscored(), confidence=1.0) for word in words)
         end = max([word.end for word in words], default=0) + 0.2
         times = np.arange(round(end * _FRAME_RATE)) / _FRAME_RATE
         points = self._shapes.rest + self._shapes.movement(gestures_of(words), times)

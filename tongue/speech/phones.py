@@ -53,12 +53,6 @@ def sound_of(phone: Phone) -> str:
     return f"-{ipa(phone.symbol)}" if after_vowel else ipa(phone.symbol)
 
 
-def sound_name(sound: str) -> str:
-    """A sound given in IPA, by its usual spelling, for people who do not read IPA."""
-    spelling = next((spellings[0] for symbol, spellings in SPELLINGS.items() if IPA[symbol] == sound), sound)
-    return f"“{sound}”" if spelling == sound else f"“{spelling}” /{sound}/"
-
-
 def made_by_tongue(symbol: str) -> bool:
     """False for sounds of the lips or the breath, during which the tongue is free."""
     return symbol_of(symbol) not in _UNSEEN

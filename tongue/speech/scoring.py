@@ -58,7 +58,7 @@ def score(
     evenly spaced, gets those of the native pronunciation that fits best. There is no evidence on words that are not
     English, where nothing is said, or in too much noise.
     """
-    filled = [replace(w, phones=tuple(replace(p, audio=None) for p in w.phones)) for w in with_phones(words)]
+    filled = [word.unscored() for word in with_phones(words)]
     choices = {number: own for number, word in enumerate(filled) if (own := _choices(word, accent))}
     if not choices or not are_english([word.text for word in words]) or is_steady(samples) or too_noisy(samples):
         return tuple(filled)
