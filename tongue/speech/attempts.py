@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
 from tongue.speech.accents import Pronunciation
 from tongue.speech.acoustics import Frames
-from tongue.speech.credibility import best_matches, beyond_chance, like_the_rest, squeezed_in
+from tongue.speech.credibility import best_matches, beyond_chance, is_mostly_talk, like_the_rest, squeezed_in
 from tongue.speech.search import A_DRILL, ANY_PART, SOMETHING, THE_WHOLE, Attempt, Expectation, search
 
 _PAUSE_FRAMES = 20
@@ -48,7 +49,24 @@ def find_attempts(
         # The clearer the speaker, the better the phones that are gained must match.
         least = np.clip(best_matches(attempts).mean() * 2 - 1.3, 0, 0.5) if attempts else 0
         attempts = max(attempts, heard(THE_WHOLE), key=lambda own: (best_matches(own) - least).sum())
-    return attempts or heard(SOMETHING, doubt=0.4)
+    return _with_misread(attempts or heard(SOMETHING, doubt=0.4), frames.is_speech, sizes)
+
+
+def _with_misread(attempts: list[Attempt], is_speech: np.ndarray, sizes: np.ndarray) -> list[Attempt]:
+    """A word that was not found was misread, and not left out, if a word's worth of speech stands in its place."""
+    if is_mostly_talk(attempts, is_speech):
+        return attempts
+    found, misread = {attempt.word for attempt in attempts}, []
+    for before, after in pairwise(attempts):
+        word, speech = before.word + 1, before.end + np.flatnonzero(is_speech[before.end : after.start])
+        is_lone_gap = after.word == word + 1 and word not in found
+        if is_lone_gap and _FRAMES_PER_PHONE * sizes[word] <= len(speech) <= _most_frames(sizes[word]):
+            misread.append(Attempt(word, int(speech[0]), int(speech[-1]) + 1, np.zeros(sizes[word])))
+    return sorted([*attempts, *misread], key=lambda attempt: attempt.start)
+
+
+def _most_frames(phones: int) -> int:
+    return _FRAMES_PER_PHONE * (2 * phones + 8)
 
 
 def _last_burst(is_speech: np.ndarray, sizes: np.ndarray) -> list[Attempt]:
@@ -56,7 +74,7 @@ def _last_burst(is_speech: np.ndarray, sizes: np.ndarray) -> list[Attempt]:
     speech = np.flatnonzero(is_speech)
     bursts = np.split(speech, np.flatnonzero(np.diff(speech) > _PAUSE_FRAMES) + 1)
     burst = [own for own in bursts if 2 * len(own) >= max(map(len, bursts))][-1]
-    if not sizes.sum() <= len(burst) <= _FRAMES_PER_PHONE * (2 * sizes.sum() + 8):
+    if not sizes.sum() <= len(burst) <= _most_frames(sizes.sum()):
         return []
     edges = burst[0] + np.cumsum([0, *sizes]) * (burst[-1] + 1 - burst[0]) // sizes.sum()
     return [Attempt(word, int(edges[word]), int(edges[word + 1]), np.zeros(size)) for word, size in enumerate(sizes)]

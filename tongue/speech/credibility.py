@@ -39,7 +39,7 @@ def squeezed_in(
         return set()
     usual_match = np.median([attempt.matches.mean() for attempt in attempts])
     usual_pace = np.median([(attempt.end - attempt.start) / len(attempt.matches) for attempt in attempts])
-    is_mostly_talk = sum(is_speech[attempt.start : attempt.end].sum() for attempt in attempts) < 0.5 * is_speech.sum()
+    amid_talk = is_mostly_talk(attempts, is_speech)
     ends, starts = [0, *(attempt.end for attempt in attempts)], [*(a.start for a in attempts), len(is_speech)]
     indices, doubted = range(len(attempts)), set()
     for sentence, group in groupby(indices, lambda index: sentences[attempts[index].word]):
@@ -55,11 +55,15 @@ def squeezed_in(
         )
         stands_out = size >= _LONG_WORD and match < min(_HARDLY_HEARD, 0.62 * usual_match)
         is_absent = attempt.end - attempt.start < _TIGHTEST_PACE * size and match < _UNHEARD / 2
-        if stands_out and (is_mostly_talk or (is_squeezed and usual_match > _CLEAR_SPEAKER)):
+        if stands_out and (amid_talk or (is_squeezed and usual_match > _CLEAR_SPEAKER)):
             doubted.add(index)
         if is_absent and usual_match > _NATIVE_LIKE:
             doubted.add(index)
     return {attempts[index].word for index in doubted} - {attempts[index].word for index in set(indices) - doubted}
+
+
+def is_mostly_talk(attempts: Sequence[Attempt], is_speech: np.ndarray) -> bool:
+    return bool(sum(is_speech[attempt.start : attempt.end].sum() for attempt in attempts) < 0.5 * is_speech.sum())
 
 
 def _runs(attempts: Sequence[Attempt]) -> list[list[Attempt]]:

@@ -6,10 +6,14 @@ import numpy as np
 
 from tongue.speech.acoustics import COLUMN, SILENCE, Frames
 from tongue.speech.forced import Segments
+from tongue.speech.likeness import likeness, mean_components
 
 CLASSES = SILENCE + 1
-_QUALITY, _CONTEXT = slice(CLASSES, CLASSES + 7), slice(CLASSES + 7, CLASSES + 15)
+_QUALITY, _CONTEXT = slice(CLASSES, CLASSES + 9), slice(CLASSES + 9, CLASSES + 19)
 """The columns that say how well a phone was said, and those that say it of the whole recording."""
+SUMMARIES = slice(_QUALITY.start, _CONTEXT.stop + 10)
+"""Those, and the ones that say it of the word."""
+MEANT = slice(SUMMARIES.stop, SUMMARIES.stop + CLASSES)
 
 
 def _log(probabilities: np.ndarray) -> np.ndarray:
@@ -17,7 +21,7 @@ def _log(probabilities: np.ndarray) -> np.ndarray:
     return np.asarray(1 + np.log(probabilities + 1e-4) / 4.6)
 
 
-def describe(frames: Frames, words: Sequence[Segments]) -> np.ndarray:
+def describe(frames: Frames, words: Sequence[Segments], prototypes: np.ndarray) -> np.ndarray:
     """(phones, n). The log of each class's mean probability comes first, and the principal components last."""
     segments = [segment for word in words for segment in word]
     starts, ends, added_ends = np.array([segment[1:] for segment in segments]).T
@@ -36,6 +40,9 @@ def describe(frames: Frames, words: Sequence[Segments]) -> np.ndarray:
     added = np.array([frames.probabilities[a:b].sum(axis=0) for a, b in zip(ends, added_ends, strict=True)])
     pause = np.append(starts[1:] - added_ends[:-1], 0).clip(0, 15)
     position = [(index == 0, index == len(word) - 1) for word in words for index in range(len(word))]
+    components = mean_components(frames, segments)
+    like = 4 * likeness(components, segments, prototypes) - 1.6
+    like_meant, like_rival = (np.where(accepted == side, like, -np.inf).max(axis=1) for side in (1, 0))
     quality = np.column_stack(
         [
             _log(course[:, -2]),
@@ -45,6 +52,8 @@ def describe(frames: Frames, words: Sequence[Segments]) -> np.ndarray:
             _log(mean.max(axis=1)),
             peak.sum(axis=1) - 1.5,
             pause / 15,
+            like_meant,
+            like_rival,
         ]
     )
     sizes = [len(word) for word in words]
@@ -55,9 +64,9 @@ def describe(frames: Frames, words: Sequence[Segments]) -> np.ndarray:
             quality,
             np.zeros((len(segments), _CONTEXT.stop - _CONTEXT.start)),
             np.repeat(by_word, sizes, axis=0),
+            meant,
             peak,
             np.sqrt(added / 5),
-            meant,
             accepted,
             _log(course),
             course[:, -1],
@@ -67,7 +76,7 @@ def describe(frames: Frames, words: Sequence[Segments]) -> np.ndarray:
             np.log1p(added_ends - ends),
             position,
             [(segment.slot.stressed, segment.slot.optional) for segment in segments],
-            [frames.components[start:end].mean(axis=0) for start, end in zip(starts, ends, strict=True)],
+            components,
         ]
     ).astype(np.float32)
 

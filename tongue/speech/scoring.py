@@ -17,6 +17,7 @@ from tongue.speech.description import context, describe, in_context
 from tongue.speech.dictionary import listed
 from tongue.speech.forced import Segment, Segments
 from tongue.speech.levels import is_steady, too_noisy
+from tongue.speech.likeness import shipped_prototypes
 from tongue.speech.phones import CONSONANTS, SYMBOLS, phones_of, place, with_phones
 from tongue.speech.phrases import Phrase, force_phrases
 from tongue.speech.spelling import spoken
@@ -76,7 +77,7 @@ def score(
 def with_evidence(words: Sequence[Word], frames: Frames, phrases: Sequence[Phrase]) -> tuple[Word, ...]:
     """Each word of `phrases` must have a phone for each of its segments. Phones guessed by rule are not judged."""
     judged = list(words)
-    described = [describe(frames, list(phrase.values())) for phrase in phrases]
+    described = [describe(frames, list(phrase.values()), shipped_prototypes()) for phrase in phrases]
     recording = context(described) if described else np.zeros(0)
     for phrase, descriptions in zip(phrases, described, strict=True):
         outputs = iter(session(WEIGHTS).run(None, {"phones": in_context(descriptions, recording)})[0])

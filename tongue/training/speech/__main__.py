@@ -16,11 +16,11 @@ def main(
     cache: Annotated[Path | None, typer.Option(help="Where 3 GB of features are kept between runs.")] = None,
     out: Annotated[Path, typer.Option(help="The models folder to write to.")] = SHIPPED / "models",
     classifier_epochs: float = 7,
-    scorer_epochs: int = 7,
+    scorer_epochs: int = 9,
 ) -> None:
     """Train the phone classifier and the scorer, and fit calibration/audio.json."""
     ensure_torch()
-    from tongue.speech import acoustics, scoring
+    from tongue.speech import acoustics, likeness, scoring
     from tongue.training.speech import classifier, export, fitting
     from tongue.training.speech.utterances import gather, principal_components
 
@@ -37,13 +37,17 @@ def main(
         alignments = fitting.realigned(utterances, probabilities)
     final = classifier.train(utterances, alignments, classifier_epochs)
 
-    examples = fitting.examples_of(utterances, probabilities, alignments)
+    heard = list(map(fitting.as_frames, utterances, probabilities))
+    prototypes = fitting.fit_prototypes(utterances, heard, alignments)
+    examples = fitting.examples_of(utterances, heard, alignments, prototypes)
     scorers, unheard = fitting.fit_scorers(examples, scorer_epochs, typer.echo)
     limits = fitting.fit_limits(unheard)
 
     (out / "calibration").mkdir(parents=True, exist_ok=True)
     export.write_classifier(projection, final, out / acoustics.WEIGHTS.name)
+    np.save(out / likeness.WEIGHTS.name, prototypes)
     export.write_scorers(scorers, examples[0].descriptions.shape[1], out / scoring.WEIGHTS.name)
+    typer.echo(f"The learners that each scorer left out: {fitting.agreement(unheard)}")
     save_fitted(out / "calibration" / "audio.json", limits)
     typer.echo(limits)
 

@@ -14,7 +14,7 @@ from tongue.speech.forced import Segment, Segments, force
 from tongue.training.speech.utterances import COMPONENTS, Utterance
 
 _WIDTH, _CHUNK, _BATCH = 256, 12, 64
-_WELL_RATED = 1.8
+WELL_RATED = 1.8
 _NATIVE_WEIGHT = 2.0
 """Learners' well-rated phones are still accented, and there are many more of them."""
 _LINEAR_COMPONENTS = 192
@@ -53,7 +53,7 @@ def targets(utterance: Utterance, alignment: Alignment) -> tuple[np.ndarray, np.
             around[around == SILENCE] = -1
         for index, ((slot, start, end, added_end), rating) in enumerate(zip(segments, ratings, strict=True)):
             labels[start:added_end] = -1
-            if rating >= _WELL_RATED and not (slot.optional and end - start == 1):
+            if rating >= WELL_RATED and not (slot.optional and end - start == 1):
                 flapped = "DX" in slot.accepted and index + 1 < len(segments) and utterance.kind == "native"
                 labels[start:end] = COLUMN["DX" if flapped else slot.symbol]
                 accepted[start:end, [COLUMN[symbol] for symbol in slot.accepted]] = True

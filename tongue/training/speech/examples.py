@@ -53,7 +53,7 @@ class Example:
     """Whether any word has phones claimed for it."""
 
 
-def example(utterance: Utterance, frames: Frames, claims: dict[int, Claim]) -> Example | None:
+def example(utterance: Utterance, frames: Frames, claims: dict[int, Claim], prototypes: np.ndarray) -> Example | None:
     """As the product would see the utterance, with any accent accepted. None if it is too short for its phones."""
     choices = [pronunciations(text) for text in utterance.texts]
     alignment = force(
@@ -67,7 +67,7 @@ def example(utterance: Utterance, frames: Frames, claims: dict[int, Claim]) -> E
     if claims and utterance.rated:  # a learner's other words have had their say already
         wrong[~np.isin(words, list(claims))] = np.nan
     weights = np.concatenate([_weights(utterance, len(own), claims.get(n)) for n, own in enumerate(alignment)])
-    descriptions = describe(frames, alignment).astype(np.float16)
+    descriptions = describe(frames, alignment, prototypes).astype(np.float16)
     return Example(utterance, descriptions, wrong, said.astype(int), added, words, weights, bool(claims))
 
 

@@ -4,13 +4,15 @@ import zlib
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from scipy.special import expit
 
 from tongue.feedback.calibration import AudioLimits
 from tongue.speech.acoustics import Frames
-from tongue.speech.description import context, in_context
+from tongue.speech.description import CLASSES, context, in_context
 from tongue.speech.forced import force
+from tongue.speech.likeness import mean_components, with_neighbours
 from tongue.training.speech import classifier, scorer
-from tongue.training.speech.corpus import FITTED_NATIVE
+from tongue.training.speech.corpus import FITTED_NATIVE, RatedWord
 from tongue.training.speech.examples import Example, example, invented, planted
 from tongue.training.speech.utterances import Utterance
 
@@ -43,15 +45,36 @@ def realigned(utterances: Sequence[Utterance], probabilities: Sequence[np.ndarra
     return [force(own, utterance.said) for utterance, own in zip(utterances, probabilities, strict=True)]
 
 
+def as_frames(utterance: Utterance, probabilities: np.ndarray) -> Frames:
+    return Frames(probabilities, utterance.features[:, : scorer.KEPT_COMPONENTS].astype(np.float32))
+
+
+def fit_prototypes(
+    utterances: Sequence[Utterance], heard: Sequence[Frames], alignments: Sequence[classifier.Alignment]
+) -> np.ndarray:
+    """By ridge regression, from the phones that were said well."""
+    classes, components = [], []
+    for utterance, frames, alignment in zip(utterances, heard, alignments, strict=True):
+        if segments := [segment for word in alignment for segment in word]:
+            ratings = np.concatenate([utterance.ratings(number, word) for number, word in enumerate(alignment)])
+            classes.append(with_neighbours(segments).T[ratings > classifier.WELL_RATED])
+            components.append(mean_components(frames, segments)[ratings > classifier.WELL_RATED])
+    indicators = np.eye(CLASSES, dtype=np.float32)[np.concatenate(classes)].reshape(-1, 3 * CLASSES)
+    gram = indicators.T @ indicators + 3 * np.eye(3 * CLASSES, dtype=np.float32)
+    return np.linalg.solve(gram, indicators.T @ np.concatenate(components)).reshape(3, CLASSES, -1)
+
+
 def examples_of(
-    utterances: Sequence[Utterance], probabilities: Sequence[np.ndarray], alignments: Sequence[classifier.Alignment]
+    utterances: Sequence[Utterance],
+    heard: Sequence[Frames],
+    alignments: Sequence[classifier.Alignment],
+    prototypes: np.ndarray,
 ) -> list[Example]:
     rng, examples = np.random.default_rng(0), []
-    for utterance, own, alignment in zip(utterances, probabilities, alignments, strict=True):
-        frames = Frames(own, utterance.features[:, : scorer.KEPT_COMPONENTS].astype(np.float32))
+    for utterance, frames, alignment in zip(utterances, heard, alignments, strict=True):
         copies, share = _CLAIMS[utterance.kind]
         false_claims = [claims for _ in range(copies) if (claims := invented(utterance, alignment, share, rng))]
-        examples += [example(utterance, frames, claims) for claims in (planted(utterance), *false_claims)]
+        examples += [example(utterance, frames, claims, prototypes) for claims in (planted(utterance), *false_claims)]
     return [found for found in examples if found]
 
 
@@ -80,11 +103,24 @@ def as_one_reading(
 
 def fit_limits(unheard: Sequence[tuple[Example, np.ndarray]]) -> AudioLimits:
     """A word's log odds are the greatest of its phones'. One that more likely lies elsewhere is not judged."""
-    good = [
-        log_odds[own.words == number].max()
-        for own, log_odds in unheard
-        for number, word in enumerate(own.utterance.rated)
-        if word.good
-    ]
+    good = [log_odds for word, log_odds in _by_word(unheard) if word.good]
     unclear, different = np.quantile(good, [1 - FALSE_DOUBTS, 1 - FALSE_FLAGS]).astype(float).round(3).tolist()
     return AudioLimits(unclear_above=unclear, different_above=different, least_confidence=0.5)
+
+
+def agreement(unheard: Sequence[tuple[Example, np.ndarray]]) -> str:
+    """With the raters, as in docs/audio.md."""
+    scores, truth = np.hstack([(expit(log_odds), own.wrong) for own, log_odds in unheard])
+    r = np.corrcoef(scores[np.isfinite(truth)], truth[np.isfinite(truth)])[0, 1]
+    good = np.array([log_odds for word, log_odds in _by_word(unheard) if word.good])
+    wrong = np.array([log_odds for word, log_odds in _by_word(unheard) if word.wrong])
+    auc, caught = (wrong[:, None] > good).mean(), (wrong > np.quantile(good, 0.98)).mean()
+    return f"phone r {r:.3f}, word AUC {auc:.3f}, {caught:.1%} of wrong words at 2% of good ones"
+
+
+def _by_word(unheard: Sequence[tuple[Example, np.ndarray]]) -> list[tuple[RatedWord, float]]:
+    return [
+        (word, log_odds[own.words == number].max())
+        for own, log_odds in unheard
+        for number, word in enumerate(own.utterance.rated)
+    ]

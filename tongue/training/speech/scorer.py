@@ -8,25 +8,30 @@ import torch
 from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from tongue.speech.description import CLASSES, context, in_context
+from tongue.speech.description import CLASSES, MEANT, SUMMARIES, context, in_context
 from tongue.speech.scoring import SAID
 from tongue.training.speech.examples import Example
 
 KEPT_COMPONENTS = 128
 _WIDTH, _BATCH = 96, 700
 """A batch is counted in phones."""
+_CLAIMS_ALONE = 0.5
+"""Log odds: what is taken off a doubt that only the network of claims has."""
 
 Piece = tuple[Example, slice, np.ndarray]
 """Some of an example's phones, and the context that they are heard in."""
 
 
-class Scorer(nn.Module):
+class _Network(nn.Module):
     """(batch, phones, n) descriptions to logits: wrong, a vowel added, and each of `SAID`."""
 
     def __init__(self, size: int) -> None:
         super().__init__()
-        self.phone = nn.Sequential(nn.Dropout(0.2), nn.Linear(size - KEPT_COMPONENTS, _WIDTH))
+        self.phone = nn.Sequential(nn.Dropout(0.3), nn.Linear(size - KEPT_COMPONENTS, _WIDTH))
         self.voice = nn.Sequential(nn.Dropout(0.5), nn.Linear(KEPT_COMPONENTS, _WIDTH))
+        self.voice_by_phone = nn.Sequential(nn.Dropout(0.3), nn.Linear(KEPT_COMPONENTS, _WIDTH))
+        self.meant = nn.Linear(CLASSES, _WIDTH)
+        self.summaries = nn.Linear(SUMMARIES.stop - SUMMARIES.start, _WIDTH)
         self.phrase = nn.GRU(_WIDTH, _WIDTH // 3, batch_first=True, bidirectional=True)
         self.last = nn.Sequential(
             nn.Dropout(0.1), nn.Linear(_WIDTH + 2 * (_WIDTH // 3), _WIDTH), nn.GELU(), nn.Linear(_WIDTH, 2 + len(SAID))
@@ -35,10 +40,25 @@ class Scorer(nn.Module):
     def forward(self, descriptions: torch.Tensor) -> torch.Tensor:
         phone, voice = descriptions[..., :-KEPT_COMPONENTS], descriptions[..., -KEPT_COMPONENTS:]
         # With much say, the components let the network learn each training speaker by heart.
-        hidden = nn.functional.gelu(self.phone(phone) + 0.15 * self.voice(voice))
+        timbre = 0.15 * self.voice(voice) + 0.3 * self.voice_by_phone(voice) * self.meant(phone[..., MEANT])
+        hidden = nn.functional.gelu(self.phone(phone) + self.summaries(phone[..., SUMMARIES]) + timbre)
         logits = self.last(torch.cat([hidden, self.phrase(hidden)[0]], dim=2))
         # What was said starts from what the classifier heard, whose silence stands for a phone left out.
         return torch.cat([logits[..., :2], logits[..., 2:] + 4 * phone[..., :CLASSES]], dim=2)
+
+
+class Scorer(nn.Module):
+    """Raters forgive a fluent speaker almost anything, so a network that learns from them alone misses a plain
+    substitution. One that also learns from false claims finds those, but follows the raters less well."""
+
+    def __init__(self, by_raters: _Network, by_claims: _Network) -> None:
+        super().__init__()
+        self.by_raters, self.by_claims = by_raters, by_claims
+
+    def forward(self, descriptions: torch.Tensor) -> torch.Tensor:
+        rated, claimed = self.by_raters(descriptions)[..., :1], self.by_claims(descriptions)
+        wrong = torch.maximum(0.7 * rated + 0.3 * claimed[..., :1], claimed[..., :1] - _CLAIMS_ALONE)
+        return torch.cat([wrong, claimed[..., 1:]], dim=2)
 
     def logits(self, descriptions: np.ndarray) -> np.ndarray:
         with torch.no_grad():
@@ -77,7 +97,7 @@ def _batches(pieces: Sequence[Piece], rng: np.random.Generator) -> list[list[Pie
     return [batches[index] for index in rng.permutation(len(batches))]
 
 
-def _loss(scorer: Scorer, batch: Sequence[Piece]) -> torch.Tensor:
+def _loss(network: _Network, batch: Sequence[Piece]) -> torch.Tensor:
     def stacked(name: str) -> torch.Tensor:
         return torch.from_numpy(np.stack([getattr(example, name)[rows] for example, rows, _ in batch]))
 
@@ -85,7 +105,7 @@ def _loss(scorer: Scorer, batch: Sequence[Piece]) -> torch.Tensor:
         return binary_cross_entropy_with_logits(logits, truth.nan_to_num(), reduction="none") * ~truth.isnan()
 
     descriptions = np.stack([in_context(example.descriptions[rows], recording) for example, rows, recording in batch])
-    logits, wrong = scorer(torch.from_numpy(descriptions)), stacked("wrong").float()
+    logits, wrong = network(torch.from_numpy(descriptions)), stacked("wrong").float()
     naming = cross_entropy(logits[..., 2:].transpose(1, 2), stacked("said"), ignore_index=-1, reduction="none")
     losses = (
         binary(logits[..., 0], wrong) * stacked("weights")
@@ -107,15 +127,20 @@ def _word_loss(log_odds: torch.Tensor, wrong: torch.Tensor, words: torch.Tensor)
 
 
 def train(examples: Sequence[Example], epochs: int, seed: int) -> Scorer:
+    unclaimed = [example for example in examples if not example.claimed]
+    return Scorer(_train(unclaimed, epochs, seed), _train(examples, epochs, seed)).eval()
+
+
+def _train(examples: Sequence[Example], epochs: int, seed: int) -> _Network:
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
     batches = [batch for _ in range(epochs) for batch in _batches(_pieces(examples, rng), rng)]
-    scorer = Scorer(examples[0].descriptions.shape[1])
-    optimizer = torch.optim.AdamW(scorer.parameters(), weight_decay=0.5, fused=True)
+    network = _Network(examples[0].descriptions.shape[1])
+    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.15, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 5e-3, total_steps=len(batches), pct_start=0.1)
     for batch in batches:
         optimizer.zero_grad()
-        _loss(scorer, batch).backward()
+        _loss(network, batch).backward()
         optimizer.step()
         schedule.step()
-    return scorer.eval()
+    return network
