@@ -32,12 +32,12 @@ class Devices:
     def microphone(self) -> Path:
         return self.folder / "microphone.wav"
 
-    def show(self, pictures: Sequence[np.ndarray]) -> None:
+    def show(self, pictures: Sequence[np.ndarray], rate: int = FRAME_RATE) -> None:
         """Grey pictures, as a capture card gives them: black is 16 and white 235."""
         height, width = (side // 2 * 2 for side in pictures[0].shape)
         levels = (16 + np.arange(256) * 219 / 255).round().astype(np.uint8)
         with self.camera.open("wb") as file:
-            file.write(f"YUV4MPEG2 W{width} H{height} F{FRAME_RATE}:1 Ip A1:1 C420jpeg\n".encode())
+            file.write(f"YUV4MPEG2 W{width} H{height} F{rate}:1 Ip A1:1 C420jpeg\n".encode())
             for picture in pictures:
                 file.write(b"FRAME\n" + levels[picture[:height, :width]].tobytes() + b"\x80" * (width * height // 2))
 

@@ -136,6 +136,13 @@ def test_a_closed_tab_and_an_unplugged_device_keep_what_was_recorded(recorder, s
     assert sum(word.said for word in original_reading(store, closed).words) >= 6
 
 
+def test_a_card_that_gives_few_pictures_is_pointed_out(recorder, devices, request):
+    request.addfinalizer(lambda: devices.show(opening().pictures))
+    devices.show(opening().pictures[::3], rate=10)
+    turn_on(recorder)
+    sees(recorder, "Fewer than 20 pictures a second")
+
+
 def test_a_teacher_sees_tries_against_the_model_and_then_against_a_good_one(
     visitor, school, app, devices, speech_model
 ):

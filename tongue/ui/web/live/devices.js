@@ -5,6 +5,7 @@ import { Meter } from "./meter.js";
 
 const REMEMBERED = "tongue-devices";
 const FAULTS = { NotAllowedError: "refused", SecurityError: "refused", NotFoundError: "absent", OverconstrainedError: "absent" };
+const FEWEST_FRAMES = 20; // a second
 const SIDES = [[null, "found by Tongue"], ["left", "on the left"], ["right", "on the right"]];
 const FOR_TEACHERS = {
   start: "Turn on the devices",
@@ -14,6 +15,7 @@ const FOR_TEACHERS = {
   otherCamera: "The capture card that was chosen last time is not here. Check the picture, or plug it in and turn the devices off and on.",
   oldBrowser: "This browser cannot send pictures, so this is the microphone alone. For ultrasound, use Chrome or Edge.",
   encoder: "The browser could not read the capture card’s picture. Choose another device, or try Chrome or Edge.",
+  fewFrames: "Fewer than 20 pictures a second are arriving, so quick movements will be missed. Close other programs, or check the capture card’s frame rate.",
   slow: "This computer or the network cannot keep up with the pictures.",
 };
 
@@ -85,7 +87,7 @@ export class Devices {
     this.capture?.close();
     this.meter.reset();
     this.hint.textContent = "";
-    Object.assign(this, { capture: null, state: "off", problem, remark: null, isLocked: false });
+    Object.assign(this, { capture: null, state: "off", problem, remark: null, isLocked: false, hasFewFrames: false });
     this.receive({ type: "off" });
     this.show();
   }
@@ -93,6 +95,7 @@ export class Devices {
   heed(news) {
     if (news.type === "ended") return this.turnOff(news.reason ?? this.wording[news.cause]);
     if (news.type === "level") return setText(this.hint, this.wording[this.meter.show(news.peak)] ?? "");
+    if (news.type === "pace") return Object.assign(this, { hasFewFrames: news.rate < FEWEST_FRAMES }).show();
     if (news.type === "ready") Object.assign(this, { state: "on" }).show();
     return this.receive(news);
   }
@@ -115,7 +118,7 @@ export class Devices {
   show() {
     const { state, wording, problem, remark, listed, choice, isLocked } = this;
     redraw(this.controls, [state, wording, listed, choice, isLocked], () => [this.switch(), this.menus(), state === "on" && [this.meter.node, this.hint]]);
-    const note = state === "starting" ? wording.starting : remark;
+    const note = state === "starting" ? wording.starting : this.hasFewFrames ? wording.fewFrames : remark;
     redraw(this.notices, [problem, note], () => [problemNotice(wording.problem, problem), note && element("div", { class: "notice", role: "status" }, note)]);
   }
 

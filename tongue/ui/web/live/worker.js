@@ -6,6 +6,7 @@ const LONGEST_SIDE = 960;
 const BITS_PER_PIXEL = 0.5;
 const BLOCK = 0.04; // seconds of audio in a message
 const CLOCK_MEMORY = 5; // seconds
+const PACE_EVERY = 3; // seconds
 const MOST_QUEUED = 300; // frames
 const MOST_UNSENT = 200e6; // bytes
 
@@ -65,10 +66,23 @@ async function copyOf(frame, time) {
   return new VideoFrame(pixels, { format, colorSpace, layout, timestamp, ...size, transfer: [pixels] });
 }
 
+// Tells the page how many frames a second come. The browser itself loses some when the computer is very busy.
+function paceMeter() {
+  let [since, count] = [null, 0];
+  return (time) => {
+    if (since === null) since = time;
+    else count++;
+    if (time - since < PACE_EVERY) return;
+    postMessage({ type: "pace", rate: count / (time - since) });
+    [since, count] = [time, 0];
+  };
+}
+
 async function sendFrames(frames) {
-  const timeOf = deviceClock();
+  const [timeOf, notePace] = [deviceClock(), paceMeter()];
   for await (const frame of frames) {
     const time = timeOf(frame.timestamp / 1e6);
+    notePace(time);
     encoder ??= newEncoder(frame);
     if (encoder.encodeQueueSize > MOST_QUEUED) postMessage({ type: "ended", cause: "slow" });
     if (isReady && (isRecording || encoder.encodeQueueSize < 3)) {
