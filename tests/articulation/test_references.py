@@ -7,9 +7,10 @@ import pytest
 import tongue
 from benchmarks import copies, vowels
 from benchmarks.data import SAME_WORDS
-from benchmarks.sentences import with_frames_of
+from benchmarks.sentences import moved, with_frames_of
 from benchmarks.simulated import reader
 from tests import made
+from tongue.articulation.evidence import is_an_example
 from tongue.core.errors import TongueError
 from tongue.core.signals import Contours, Word
 from tongue.pipeline import recompare
@@ -108,6 +109,13 @@ def test_a_reference_whose_word_is_weakly_aligned_accuses_no_one():
     weak = [with_word(native, made.RAIN, confidence=0.2) for native in natives]
     assert tongue.compare(learner, weak).words[made.RAIN].verdict == "unclear"
     assert flagged(tongue.compare(learner, [weak[0], natives[1]])) == ["rain"]
+
+
+def test_a_references_word_in_which_the_probe_slips_is_no_example(passage_natives):
+    native = passage_natives[0]
+    index = max(range(40, 60), key=lambda index: native.words[index].duration)
+    slipped = moved(native, 12, 1, (native.words[index].start + native.words[index].end) / 2)
+    assert [i for i in range(len(native.words)) if not is_an_example(slipped, i)] == [index]
 
 
 def test_frames_too_far_apart_accuse_no_word():

@@ -61,7 +61,7 @@ def _only_where_moving(learner: Reading, evidence: TongueEvidence) -> TongueEvid
     faults: dict[Unseen, np.ndarray] = {
         "cut_off": (ends > starts) & ((starts < frames[0] - _EDGE) | (ends > frames[-1] + _EDGE)),
         "frozen": frozen > _FROZEN_SHARE,
-        "faint": picture.stretch(starts) != picture.stretch(ends),
+        "faint": np.array([picture.changes_in(word) for word in learner.words]),
     }
     words = list(evidence.words)
     for reason, applies in reversed(faults.items()):

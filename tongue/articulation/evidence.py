@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tongue.articulation.matching import Match, Samples, match, sample
+from tongue.articulation.probe import steadied
 from tongue.articulation.profile import profile_of
 from tongue.core.reading import Reading
 from tongue.core.signals import Word
@@ -64,7 +65,7 @@ def weigh(one: Reading, others: Sequence[Reading]) -> Evidence:
         worst[:, index] = moments[:, part].max(axis=1) / (1 + _LONG_WORDS * np.log(windows_long))
         tracked[:, index] = confidence[:, part].mean(axis=1)
     for row, other in zip(tracked, others, strict=True):
-        row[[i for i, j in pair(one.words, other.words).items() if other.words[j].confidence < LEAST_ALIGNED]] = 0
+        row[[i for i, j in pair(one.words, other.words).items() if not is_an_example(other, j)]] = 0
     clear = np.where(tracked >= _LEAST_SURE, worst, np.nan)
     levels = np.array([_level(row[np.isfinite(row)]) for row in clear])
 
@@ -73,6 +74,12 @@ def weigh(one: Reading, others: Sequence[Reading]) -> Evidence:
 
     instants = distances * _believed(confidence)
     return Evidence(samples, matches, relative(moments), relative(instants), relative(clear), relative(worst), levels)
+
+
+def is_an_example(reference: Reading, index: int) -> bool:
+    """Whether a reference's word can be judged against: it was surely placed, and the probe kept still through it."""
+    word = reference.words[index]
+    return word.confidence >= LEAST_ALIGNED and not steadied(reference).changes_in(word)
 
 
 def _smoothed(distances: np.ndarray, confidence: np.ndarray, free: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from tongue.articulation.evidence import LEAST_ALIGNED
+from tongue.articulation.evidence import is_an_example
 from tongue.articulation.fit import Fit, Speaker, by_unit, fit, seconds_seen, speaker_of
 from tongue.articulation.gestures import UNITS, Gestures
 from tongue.articulation.model import NativeModel
@@ -106,7 +106,7 @@ def _twins(learner: Reading, mine: Gestures, reference: Reading, theirs: Gesture
     their_index = {place: i for i, place in enumerate(zip(theirs.word.tolist(), theirs.phone.tolist(), strict=True))}
     twins: dict[tuple[int, int], int] = {}
     for i, j in said_by_both(learner.words, reference.words):
-        if reference.words[j].confidence >= LEAST_ALIGNED:
+        if is_an_example(reference, j):
             symbols = ([phone.symbol for phone in word.phones] for word in (learner.words[i], reference.words[j]))
             twins |= {(i, own): their_index.get((j, other), -1) for own, other in counterparts(*symbols).items()}
     return np.array([twins.get(place, -1) for place in zip(mine.word.tolist(), mine.phone.tolist(), strict=True)])

@@ -15,8 +15,8 @@ from tongue.speech.passage import said_by_both
 _SAME_TONGUE = 0.022
 """Chords: a usual distance between that of two films of one reading, 0.013, and that of two speakers, 0.035."""
 
-_LARGE = 0.04
-"""Chords, about 2.5 mm."""
+_LARGE = 0.03
+"""Chords, about 2 mm."""
 
 _FEW = 0.25
 """If a greater share of the words differs, the probe is the likelier cause."""
@@ -26,24 +26,24 @@ def with_own_references(
     by_model: TongueEvidence, learner: Reading, references: Sequence[Reading], different_above: float
 ) -> TongueEvidence:
     """The model's evidence, overruled by close references where a word is far from them all or just like one."""
-    steady = [reference for reference in references if not len(steadied(reference).changes)]
-    if not steady or len(steadied(learner).changes):
+    if not references:
         return by_model
-    distances = weigh(learner, steady)
+    distances = weigh(learner, references)
     rows = np.flatnonzero(distances.levels < _SAME_TONGUE)
     if not len(rows):
         return by_model
     chords = np.fmin.reduce(np.exp(distances.words) * distances.levels[:, None])
-    far = by_references(learner, [steady[row] for row in rows], different_above)
+    close = [references[row] for row in rows]
+    far = by_references(learner, close, different_above)
     taken = {
         index
-        for index, word in enumerate(far.words)
-        if chords[index] > _LARGE and word.log_odds is not None and word.log_odds > different_above
+        for index in set().union(*(_in_first_pose(learner, reference) for reference in close))
+        if chords[index] > _LARGE and (far.words[index].log_odds or -np.inf) > different_above
     }
     if len(taken) > max(1, _FEW * len(learner.spans)):
         return by_model
     flagged = {i for i, word in enumerate(by_model.words) if (word.log_odds or -np.inf) > different_above}
-    unchanged = {i for row in rows for i in _same_phones(learner, steady[row]) if chords[i] < _SAME_TONGUE}
+    unchanged = {i for reference in close for i in _same_phones(learner, reference) if chords[i] < _SAME_TONGUE}
     taken = (taken - flagged) | (unchanged & flagged)
 
     def measure(word: int, phone: int | None) -> Departure | None:
@@ -51,6 +51,12 @@ def with_own_references(
 
     words = tuple(far.words[index] if index in taken else word for index, word in enumerate(by_model.words))
     return replace(by_model, words=words, departure=measure)
+
+
+def _in_first_pose(learner: Reading, reference: Reading) -> list[int]:
+    """The learner's words that both said before the probe moved. A change of pose is undone too roughly for this."""
+    mine, theirs = (steadied(r).stretch(np.array([word.end for word in r.words])) for r in (learner, reference))
+    return [i for i, j in said_by_both(learner.words, reference.words) if mine[i] == theirs[j] == 0]
 
 
 def _same_phones(learner: Reading, reference: Reading) -> list[int]:

@@ -10,7 +10,7 @@ from scipy.ndimage import maximum_filter1d, rank_filter, uniform_filter1d
 from tongue.core.geometry import POINTS, resample, usable
 from tongue.core.paths import SHIPPED
 from tongue.core.reading import Reading, per_reading
-from tongue.core.signals import Contours, nearest
+from tongue.core.signals import Contours, Word, nearest
 
 LIMITS_FILE = SHIPPED / "models" / "tongue-picture.json"
 
@@ -63,6 +63,9 @@ class Steadied:
     def stretch(self, times: np.ndarray) -> np.ndarray:
         """How many changes of pose come before each time."""
         return np.searchsorted(self.changes, times)
+
+    def changes_in(self, word: Word) -> bool:
+        return bool(((self.changes >= word.start) & (self.changes < word.end)).any())
 
     def as_filmed(self, points: np.ndarray, times: np.ndarray) -> np.ndarray:
         """Complex points (n, k) of the first pose, in the pose that the picture had at these times."""

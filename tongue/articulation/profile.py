@@ -16,7 +16,7 @@ PLACES = np.linspace(0.05, 0.95, RAYS)
 DEPTH = 0.4
 """The rays start this far below the middle of the chord, in chords."""
 
-_REACH = 0.06
+FRAME_REACH = 0.06
 """Seconds: a frame says nothing of moments further from it than this."""
 
 _SMOOTHNESS = 0.2
@@ -57,8 +57,8 @@ class Profile:
         place = np.interp(times, self.times, np.arange(len(self.times)))
         low = place.astype(int)
         high, share = np.minimum(low + 1, len(self.times) - 1), (place - low)[:, None]
-        near = abs(self.times[nearest(self.times, times)] - times) <= _REACH
-        share = np.where((self.times[high] - self.times[low] > 2 * _REACH)[:, None], share.round(), share)
+        near = abs(self.times[nearest(self.times, times)] - times) <= FRAME_REACH
+        share = np.where((self.times[high] - self.times[low] > 2 * FRAME_REACH)[:, None], share.round(), share)
         heights, confidence = (v[low] * (1 - share) + v[high] * share for v in (self.heights, self.confidence))
         return heights, confidence * near[:, None]
 

@@ -4,15 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tongue.articulation.profile import DEPTH, Pose, pose_of
+from tongue.articulation.profile import DEPTH, FRAME_REACH, Pose, pose_of
 from tongue.core.geometry import POINTS, resample, usable
 from tongue.core.signals import Contours
 
 USUAL_CHORD_MM = 65.0
 """From root to tip in an adult. It gives a scale to contours that have none."""
-
-_REACH = 0.06
-"""Seconds: a frame says nothing of moments further from it than this."""
 
 _MOST_MOMENTS = 400
 
@@ -77,7 +74,7 @@ def shapes_at(contours: Contours, times: np.ndarray, aspect: float) -> Shapes:
     rows = contours.nearest(times)
     points, confidence = contours.points[rows], contours.confidence[rows]
     present = np.isfinite(points[..., 0] + points[..., 1]).sum(axis=1)
-    seen = (abs(contours.times[rows] - times) <= _REACH) & (present >= 3) & (confidence > 0).any(axis=1)
+    seen = (abs(contours.times[rows] - times) <= FRAME_REACH) & (present >= 3) & (confidence > 0).any(axis=1)
     shapes.frames[seen] = contours.frames[rows[seen]]
     whole = seen & (present == POINTS) & (points.shape[1] == POINTS)
     if whole.any():
