@@ -120,15 +120,18 @@ def compare(
         offset=learner.offset,
         contrasts=tongue.contrasts,
     )
-    compared = recompare(verdicts, learner, readings, method)
-    remarks = remarks_on(learner, stand_ins(learner, readings) or readings, compared.curves)
-    return replace(compared, remarks=(*verdicts.remarks, *remarks))
+    against = stand_ins(learner, readings) or readings
+    compared = _with_curves(verdicts, learner, against, method)
+    return replace(compared, remarks=(*verdicts.remarks, *remarks_on(learner, against, compared.curves)))
 
 
 def recompare(earlier: Comparison, learner: Reading, references: Sequence[Reading], method: Method) -> Comparison:
     """The curves and peaks by `method`, with the verdicts of an earlier comparison of the same readings."""
     learner, *references = with_word_times(learner, references)
-    references = stand_ins(learner, references) or references
+    return _with_curves(earlier, learner, stand_ins(learner, references) or references, method)
+
+
+def _with_curves(earlier: Comparison, learner: Reading, references: Sequence[Reading], method: Method) -> Comparison:
     curves = curves_of(learner, references, method)
     distances = word_distances(learner.words, curves)
     return replace(
