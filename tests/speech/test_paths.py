@@ -30,6 +30,13 @@ def test_an_unspoken_word_loses_no_other():
     assert found("watch fishing elephant gloves spider", said) == {"watch": 1, "fishing": 5, "gloves": 11, "spider": 17}
 
 
+def test_a_word_that_is_misread_beyond_recognition_is_placed_and_not_missing():
+    before, after = "_ DH AX B OY W AA Z W AA CH IH NG _", "_ N IH R AX D AA R K F AO R AX S T _"
+    text = "the boy was watching sheep near a dark forest"
+    assert found(text, f"{before} M OW G AA L UW B AO M OW {after}")["sheep"] >= 14
+    assert "sheep" not in found(text, f"{before} {after}")
+
+
 def test_the_last_of_five_tries_counts_though_it_is_wrong():
     assert found("right", "_ _ R AY T _ _ _ _ _ " * 4 + "_ _ L AY T _") == {"right": 42}
 
