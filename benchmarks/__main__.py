@@ -43,7 +43,7 @@ def tracker(
     show("MSD on contours/val, by the path that video takes", tracking.by_speaker(video))
     show("By point, in mm", tracking.by_point(video))
     show("Confidence", [tracking.misses(video)])
-    show("The same frames through `tongue track --stills`", list(tracking.by_speaker(tracking.track_stills()))[-1:])
+    show("The same frames as stills", list(tracking.by_speaker(tracking.track_as_stills()))[-1:])
     show("The clips of scanners/: mean movement of the points, in mm", tracking.clips(overlays))
 
 

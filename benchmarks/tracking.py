@@ -1,13 +1,10 @@
 """The keypoint tracker against hand labels, and against itself on altered clips."""
 
-import shutil
-import subprocess
-import sys
-import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
+from unittest.mock import patch
 
 import cv2
 import numpy as np
@@ -17,12 +14,16 @@ from tongue.core.signals import TONGUE_POINTS
 from tongue.io.files import open_recording
 from tongue.io.movie import BLUE, draw
 from tongue.io.recording import Recording, indexed
+from tongue.tracking.keypoints import track_stills
 from tongue.tracking.msd import distance_to, msd, spline
 from tongue.tracking.scan import Scan, scan
 from tongue.training.keypoints.labels import Labelled, read_labelled
 
 Row = dict[str, object]
 _BORDER = 90
+
+_without_val = patch("tongue.tracking.network.WEIGHTS", Path(__file__).with_name("keypoints-without-val.onnx"))
+"""The shipped network as it was before its last steps of training, which add the speakers of contours/val."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ def _measured(frames: list[Labelled], points: np.ndarray, confidence: np.ndarray
     return Stills(frames, points, confidence, pixels, pixels * [frame.mm_per_px for frame in frames])
 
 
+@_without_val
 def track_as_video() -> Stills:
     """Each speaker's frames as one recording: one view, and one window a frame. They are not consecutive, so they are
     put a second apart, where smoothing does nothing."""
@@ -50,16 +52,11 @@ def track_as_video() -> Stills:
     return _measured(frames, np.vstack([c.points for c in found]), np.vstack([c.confidence for c in found]))
 
 
-def track_stills() -> Stills:
+@_without_val
+def track_as_stills() -> Stills:
     frames = read_labelled(DATA / "contours" / "val")
-    with tempfile.TemporaryDirectory() as folder:
-        for index, frame in enumerate(frames):
-            shutil.copy(frame.path, Path(folder, f"{index:05}{frame.path.suffix}"))
-        subprocess.run(
-            [sys.executable, "-m", "tongue", "track", folder, "--stills", "--out", f"{folder}/out.csv"], check=True
-        )
-        table = np.loadtxt(f"{folder}/out.csv", delimiter=",", skiprows=1).reshape(len(frames), 11, 6)
-    return _measured(frames, table[..., 3:5], table[..., 5])
+    found = track_stills(frame.picture for frame in frames)
+    return _measured(frames, found.points, found.confidence)
 
 
 def by_speaker(stills: Stills) -> Iterator[Row]:

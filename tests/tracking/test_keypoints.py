@@ -126,8 +126,8 @@ def test_a_spot_is_cut_where_the_window_says(size, mirrored, upside_down, aspect
 @made.needs_data
 def test_accuracy_on_speakers_that_were_never_trained_on():
     tracked = tracking.track_as_video()
-    assert tracked.mm.mean() <= 0.9
-    assert np.percentile(tracked.mm, 95) <= 1.8
+    assert tracked.mm.mean() <= 0.85
+    assert np.percentile(tracked.mm, 95) <= 1.6
 
 
 @made.needs_data

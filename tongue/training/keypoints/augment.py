@@ -11,6 +11,7 @@ from tongue.training.keypoints.labels import Labelled
 
 Rng = np.random.Generator
 _GRID = np.stack(np.meshgrid(np.arange(SIDE), np.arange(SIDE)), -1).astype(np.float32)
+_GUESSED_WEIGHT = 0.3
 _PHOTOS = (
     "camera",
     "coins",
@@ -33,7 +34,7 @@ class Augmenter:
         self.fans = [_fan_mask(frame.picture) for frame in frames]
         self.photos = [np.atleast_3d(getattr(skimage.data, name)())[..., 0] for name in _PHOTOS]
         _, speaker, counts = np.unique([f.speaker for f in frames], return_inverse=True, return_counts=True)
-        weights = counts[speaker] ** -0.5
+        weights = counts[speaker] ** -0.5 * np.where([f.guessed for f in frames], _GUESSED_WEIGHT, 1)
         self.weights = weights / weights.sum()
 
     def sample(self) -> tuple[np.ndarray, np.ndarray, bool]:
@@ -93,11 +94,12 @@ class Augmenter:
 
 
 def _fan_mask(picture: np.ndarray) -> np.ndarray:
-    lit = (cv2.medianBlur(picture, 3) > 8).astype(np.uint8)
+    lit = (cv2.medianBlur(picture, 3) > 4).astype(np.uint8)
     lit[(picture > 235).mean(axis=1) > 0.95] = 0
     lit[:, (picture > 235).mean(axis=0) > 0.95] = 0
     opened = cv2.morphologyEx(lit, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
-    return cv2.morphologyEx(cv2.dilate(opened, np.ones((3, 3), np.uint8)), cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8))
+    hull = cv2.convexHull(cv2.findNonZero(cv2.dilate(opened, np.ones((3, 3), np.uint8))))
+    return cv2.fillConvexPoly(np.zeros_like(lit), hull, 1)  # a dark fan is lit only in patches
 
 
 def _noise(rng: Rng, cells: int | np.integer) -> np.ndarray:

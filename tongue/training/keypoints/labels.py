@@ -16,6 +16,8 @@ class Labelled:
     points: np.ndarray
     """(14, 2) pixels: the tongue from vallecula to tip, then hyoid, mandible, short tendon; NaN if unlabelled."""
     mm_per_px: float
+    guessed: bool = False
+    """Whether a network placed the points, and not a person."""
 
 
 def read_labelled(folder: Path) -> list[Labelled]:

@@ -7,7 +7,6 @@ from torch.nn import functional
 from tongue.tracking.window import SIDE
 
 POINTS = 14
-STRIDE = 4
 PRETRAINED = "timm/resnet18.a1_in1k"
 
 
@@ -17,14 +16,14 @@ def _conv(inputs: int, outputs: int, kernel: int) -> nn.Sequential:
     )
 
 
-class _Residual(nn.Module):
+class Residual(nn.Module):
     """ResNet's basic block, with the layer names of the pretrained file."""
 
-    def __init__(self, inputs: int, outputs: int) -> None:
+    def __init__(self, inputs: int, outputs: int, *, small: bool) -> None:
         super().__init__()
-        stride = outputs // inputs
-        self.conv1, self.bn1 = nn.Conv2d(inputs, outputs, 3, stride, 1, bias=False), nn.BatchNorm2d(outputs)
-        self.conv2, self.bn2 = nn.Conv2d(outputs, outputs, 3, 1, 1, bias=False), nn.BatchNorm2d(outputs)
+        stride, inner = outputs // inputs, outputs // 2 if small else outputs
+        self.conv1, self.bn1 = nn.Conv2d(inputs, inner, 3, stride, 1, bias=False), nn.BatchNorm2d(inner)
+        self.conv2, self.bn2 = nn.Conv2d(inner, outputs, 3, 1, 1, bias=False), nn.BatchNorm2d(outputs)
         self.downsample = nn.Sequential()
         if stride > 1:
             self.downsample.extend([nn.Conv2d(inputs, outputs, 1, stride, bias=False), nn.BatchNorm2d(outputs)])
@@ -34,14 +33,22 @@ class _Residual(nn.Module):
 
 
 class KeypointNetwork(nn.Module):
-    def __init__(self) -> None:
+    """The small one has cells half as wide again, and half the channels inside each block: a quarter of the work."""
+
+    def __init__(self, *, small: bool) -> None:
         super().__init__()
-        self.conv1, self.bn1 = nn.Conv2d(1, 64, 7, 2, 3, bias=False), nn.BatchNorm2d(64)
-        self.layer1 = nn.Sequential(_Residual(64, 64), _Residual(64, 64))
-        self.layer2 = nn.Sequential(_Residual(64, 128), _Residual(128, 128))
-        self.layer3 = nn.Sequential(_Residual(128, 256), _Residual(256, 256))
+        stride = 6 if small else 4
+        axis = torch.arange(SIDE // stride) * stride + (stride - 1) / 2
+        self.centres = torch.stack(torch.meshgrid(axis, axis, indexing="xy"), -1).flatten(0, 1)
+        """The window pixel (x, y) at the middle of each heat-map cell."""
+        self.coarse_side = len(axis) // 4
+        self.conv1, self.bn1 = nn.Conv2d(1, 64, 7, stride // 2, 3, bias=False), nn.BatchNorm2d(64)
+        self.layer1, self.layer2, self.layer3 = (
+            nn.Sequential(Residual(inputs, outputs, small=small), Residual(outputs, outputs, small=small))
+            for inputs, outputs in ((64, 64), (64, 128), (128, 256))
+        )
         self.narrow = _conv(256, 128, 1)
-        self.position = nn.Parameter(0.3 * torch.randn((SIDE // 16) ** 2, 128))
+        self.position = nn.Parameter(0.3 * torch.randn(self.coarse_side**2, 128))
         self.attention = nn.Sequential(
             *(nn.TransformerEncoderLayer(128, 4, 256, 0.0, batch_first=True, norm_first=True) for _ in range(2))
         )
@@ -70,21 +77,13 @@ class KeypointNetwork(nn.Module):
         middle = self.layer2(fine)
         coarse = self.narrow(self.layer3(middle))
         tokens = self.attention(coarse.flatten(2).transpose(1, 2) + self.position)
-        x = tokens.transpose(1, 2).reshape(-1, 128, SIDE // 16, SIDE // 16).to(coarse.dtype)
+        x = tokens.transpose(1, 2).reshape(-1, 128, self.coarse_side, self.coarse_side)
         x = self.merge2(functional.interpolate(x, scale_factor=2) + self.side2(middle))
         x = self.merge1(functional.interpolate(x, scale_factor=2) + self.side1(fine))
-        logits = self.heat(x).float()
-        with torch.autocast("cpu", enabled=False):
-            heat = logits.flatten(2).softmax(2)
-            grid = cell_centres().flatten(0, 1)
-            points = heat @ grid
-            spread = (heat @ grid**2 - points**2).clamp(min=0.25).log().flatten(1).detach() / 2 - 1
-            summary = tokens.float().mean(1)
-            error = self.error(torch.cat([summary.detach() / 4, spread], 1))
-            return points, error, self.presence(summary)[:, 0], logits
-
-
-def cell_centres() -> Tensor:
-    """The window pixel (x, y) at the middle of each heat-map cell: (cells, cells, 2)."""
-    axis = torch.arange(SIDE // STRIDE) * STRIDE + (STRIDE - 1) / 2
-    return torch.stack(torch.meshgrid(axis, axis, indexing="xy"), -1)
+        logits = self.heat(x)
+        heat = logits.flatten(2).softmax(2)
+        points = heat @ self.centres
+        spread = (heat @ self.centres**2 - points**2).clamp(min=0.25).log().flatten(1).detach() / 2 - 1
+        summary = tokens.mean(1)
+        error = self.error(torch.cat([summary.detach() / 4, spread], 1))
+        return points, error, self.presence(summary)[:, 0], logits

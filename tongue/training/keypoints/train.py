@@ -1,16 +1,16 @@
 """The training loop and its loss."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
-from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
+from torch.optim.swa_utils import AveragedModel
 
 from tongue.tracking.window import SIDE
 from tongue.training.keypoints.augment import Augmenter
-from tongue.training.keypoints.network import KeypointNetwork, cell_centres
+from tongue.training.keypoints.network import KeypointNetwork
 
 BATCH = 16
 
@@ -18,8 +18,7 @@ BATCH = 16
 def loss(network: KeypointNetwork, windows: Tensor, truth: Tensor, present: Tensor) -> Tensor:
     """Labellers agree on where the surface is far better than on where along it a point sits, so errors across the
     contour cost more than errors along it, except at its two ends."""
-    with torch.autocast("cpu", torch.bfloat16):
-        points, log_error, presence, logits = network(windows)
+    points, log_error, presence, logits = network(windows)
     known = (present[:, None] & ((truth > -4) & (truth < SIDE + 3)).all(2)).float()
     truth = truth.nan_to_num()
     along = torch.zeros_like(truth)
@@ -30,8 +29,8 @@ def loss(network: KeypointNetwork, windows: Tensor, truth: Tensor, present: Tens
     miss = ((points - truth)[:, :, None] @ axes)[:, :, 0]
     distance = (((miss * costs) ** 2).sum(2) + 0.04).sqrt()
 
-    offsets = (cell_centres().flatten(0, 1) - truth[:, :, None]) @ axes
-    widths = torch.tensor([[3.2, 2.2]] * 11 + [[3.0, 3.0]] * 3)
+    offsets = (network.centres - truth[:, :, None]) @ axes
+    widths = torch.tensor([[0.8, 0.55]] * 11 + [[0.75, 0.75]] * 3) * SIDE / logits.shape[2]
     target = (-0.5 * ((offsets / widths[:, None]) ** 2).sum(3)).softmax(2)
     heat = -(target * logits.flatten(2).log_softmax(2)).sum(2)
 
@@ -42,9 +41,9 @@ def loss(network: KeypointNetwork, windows: Tensor, truth: Tensor, present: Tens
 
 
 def train(
-    network: KeypointNetwork, data: Augmenter, *, steps: int, rate: float
-) -> Iterator[tuple[int, float, KeypointNetwork]]:
-    """Train in place; twenty times along the way, yield the step, the recent loss and the averaged weights."""
+    network: KeypointNetwork, data: Augmenter, *, steps: int, rate: float, report: Callable[[str], None]
+) -> KeypointNetwork:
+    """Give the mean of the weights over the second half of the steps, which suits new speakers better than the last."""
     network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     groups = [
         {"params": [p for p in network.parameters() if (p.ndim > 1) == decayed], "weight_decay": 0.05 * decayed}
@@ -54,7 +53,7 @@ def train(
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / 150, 0.02 + min(0.98, 1.4 * (1 - step / steps)))
     )
-    average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(1 - min(0.5, 150 / steps)), use_buffers=True)
+    average = AveragedModel(network, use_buffers=True)
     losses = []
     for step in range(1, steps + 1):
         batch = zip(*(data.sample() for _ in range(BATCH)), strict=True)
@@ -65,9 +64,10 @@ def train(
         optimizer.step()
         schedule.step()
         losses.append(value.item())
-        if step % 8 == 0 or step == steps:
+        if (step % 8 == 0 and step > steps / 2) or step == steps:
             average.update_parameters(network)
-        if step % max(1, steps // 20) == 0 or step == steps:
-            assert isinstance(average.module, KeypointNetwork)
-            yield step, float(np.mean(losses)), average.module.eval()
+        if step % max(1, steps // 20) == 0:
+            report(f"Step {step} of {steps}: loss {np.mean(losses):.3f}")
             losses.clear()
+    assert isinstance(average.module, KeypointNetwork)
+    return average.module.eval()
