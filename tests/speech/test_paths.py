@@ -35,6 +35,7 @@ def test_a_word_that_is_misread_beyond_recognition_is_placed_and_not_missing():
     text = "the boy was watching sheep near a dark forest"
     assert found(text, f"{before} M OW G AA L UW B AO M OW {after}")["sheep"] >= 14
     assert "sheep" not in found(text, f"{before} {after}")
+    assert found("the boy was watching sheep", f"{before} M OW G AA L UW _")["sheep"] >= 14
 
 
 def test_the_last_of_five_tries_counts_though_it_is_wrong():

@@ -49,6 +49,13 @@ def test_a_substitute_and_an_added_vowel_are_named(speak):
     assert (worst(words[6]).symbol, worst(words[6]).audio.added is not None) == ("D", True)
 
 
+@pytest.mark.parametrize(("place", "claimed"), [(0, "Perhaps"), (3, "canoe"), (7, "little")])
+def test_a_wholly_different_word_is_flagged(speak, place, claimed):
+    said = "Shepherds watch their flocks near a dark forest".split()
+    words = align(speak(" ".join(said))[0], parse(" ".join([*said[:place], claimed, *said[place + 1 :]])), PATH)
+    assert is_flagged(words[place])
+
+
 def test_a_word_that_is_wrong_every_time_is_scored(speak):
     samples = speak("Light. Light. Light. Light. Light.")[0]
     (word,) = align(samples, parse("right"), PATH)

@@ -11,7 +11,7 @@ from tongue.speech.acoustics import Frames
 from tongue.speech.credibility import best_matches, beyond_chance, is_mostly_talk, like_the_rest, squeezed_in
 from tongue.speech.search import A_DRILL, ANY_PART, SOMETHING, THE_WHOLE, Attempt, Expectation, search
 
-_PAUSE_FRAMES = 20
+_PAUSE_FRAMES, _SHORTEST_WORD = 20, 8
 _FRAMES_PER_PHONE = 5
 """In a learner's speech, roughly."""
 _DRILL_WORDS = 3
@@ -57,10 +57,11 @@ def _with_misread(attempts: list[Attempt], is_speech: np.ndarray, sizes: np.ndar
     if is_mostly_talk(attempts, is_speech):
         return attempts
     found, misread = {attempt.word for attempt in attempts}, []
-    for before, after in pairwise(attempts):
+    opening, ending = Attempt(-1, 0, 0, np.zeros(0)), Attempt(len(sizes), len(is_speech), len(is_speech), np.zeros(0))
+    for before, after in pairwise([opening, *attempts, ending]):
         word, speech = before.word + 1, before.end + np.flatnonzero(is_speech[before.end : after.start])
         is_lone_gap = after.word == word + 1 and word not in found
-        if is_lone_gap and _FRAMES_PER_PHONE * sizes[word] <= len(speech) <= _most_frames(sizes[word]):
+        if is_lone_gap and max(_SHORTEST_WORD, 2 * sizes[word]) <= len(speech) <= _most_frames(sizes[word]):
             misread.append(Attempt(word, int(speech[0]), int(speech[-1]) + 1, np.zeros(sizes[word])))
     return sorted([*attempts, *misread], key=lambda attempt: attempt.start)
 

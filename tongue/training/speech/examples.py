@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
-from tongue.core.phonetics import VOWELS
+from tongue.core.phonetics import VOWELS, dictionary
 from tongue.core.signals import LEFT_OUT
 from tongue.speech.accents import WEAK_WORDS, Pronunciation, as_given, pronunciations
 from tongue.speech.acoustics import Frames
@@ -21,18 +22,22 @@ JAPANESE = [set(pair.split()) for pair in ("R L", "TH S", "DH Z", "V B", "F HH",
 """The contrasts that Japanese learners find hardest, which the Mandarin speakers' ratings say little about."""
 _CLAIM_WEIGHT, _ACCENT_WEIGHT = 0.4, 0.08
 """The second is for the other vowels, which native accents trade among themselves, and for lost consonants."""
+_MISREAD = 0.12
+"""The share of claims that are of a wholly different word."""
 _DROPPED = ("T", "D", "S", "Z", "K", "L", "N", "P", "V", "F")
 
 
 @dataclass(frozen=True)
 class Claim:
-    """Phones that are claimed for a word, of which one was not said, or had a vowel added."""
+    """Phones that are claimed for a word, of which one was not said, or had a vowel added; or another word's."""
 
     slots: Pronunciation
     index: int | None
-    """None if the word is right in some accent, so that nothing can be learnt from it."""
+    """None for another word, and if the word is right in some accent, so that nothing can be learnt from it."""
     said: str
     added: bool = False
+    unsaid: tuple[int, ...] = ()
+    """The phones of another word that are nowhere in the one that was said."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +79,8 @@ def example(utterance: Utterance, frames: Frames, claims: dict[int, Claim], prot
 def _weights(utterance: Utterance, size: int, claim: Claim | None) -> np.ndarray:
     """Each phone's say in whether it is wrong. Claims are far commoner here than errors are among good speakers."""
     weights = np.full(size, 0.5 if utterance.kind == "synthetic" else 1.0)
+    if claim and claim.unsaid:
+        weights *= _CLAIM_WEIGHT
     if claim and claim.index is not None:
         pair = {claim.slots[claim.index].symbol, claim.said}
         is_accent = claim.said == LEFT_OUT or (pair <= VOWELS and pair not in JAPANESE)
@@ -93,6 +100,7 @@ def _labels(utterance: Utterance, number: int, segments: Segments, claim: Claim 
     added = np.array([np.nan if utterance.rated and segment.added_end > segment.end else 0 for segment in segments])
     if claim and claim.index is None:
         wrong[:], said[:] = np.nan, -1
+        wrong[list(claim.unsaid)] = 1
     elif claim:
         wrong[claim.index], said[claim.index], added[claim.index] = 1, SAID.index(claim.said), claim.added
     return np.column_stack([wrong, said, added])
@@ -123,9 +131,22 @@ def invented(
         chance = share / 4 if text.lower() in WEAK_WORDS else share
         if rng.random() < chance and utterance.ratings(number, segments).min() == 2:
             slots = tuple(segment.slot for segment in segments)
-            if claim := _invent(text, slots, rng):
+            is_misread = len(slots) > 2 and rng.random() < _MISREAD
+            if claim := _another_word(slots, rng) if is_misread else _invent(text, slots, rng):
                 claims[number] = claim
     return claims
+
+
+def _another_word(said: Pronunciation, rng: np.random.Generator) -> Claim:
+    slots = pronunciations(str(rng.choice(_words_with(min(len(said), 7) + int(rng.integers(-1, 2))))))[0]
+    heard = {symbol for slot in said for symbol in slot.accepted}
+    unsaid = tuple(index for index, slot in enumerate(slots) if heard.isdisjoint(slot.accepted) and not slot.optional)
+    return Claim(slots, None, LEFT_OUT, unsaid=unsaid)
+
+
+@cache
+def _words_with(phones: int) -> np.ndarray:
+    return np.array([word for word, entry in dictionary().items() if word.isalpha() and len(entry.split()) == phones])
 
 
 def _invent(text: str, slots: Pronunciation, rng: np.random.Generator) -> Claim | None:
