@@ -18,8 +18,9 @@ _SAME_TONGUE = 0.022
 _LARGE = 0.03
 """Chords, about 2 mm."""
 
-_FEW = 0.25
-"""If a greater share of the words differs, the probe is the likelier cause."""
+_FEW, _STANDS_OUT = 0.25, 3
+"""If a greater share of the words differs, the probe is the likelier cause, unless a word differs this many times as
+much as the rest of them."""
 
 
 def with_own_references(
@@ -40,8 +41,10 @@ def with_own_references(
         for index in set().union(*(_in_first_pose(learner, reference) for reference in close))
         if chords[index] > _LARGE and (far.words[index].log_odds or -np.inf) > different_above
     }
-    if len(taken) > max(1, _FEW * len(learner.spans)):
-        return by_model
+    few = max(1, int(_FEW * len(learner.spans)))
+    if len(taken) > few:
+        from_the_probe = np.sort(chords[list(taken)])[-few - 1]
+        taken = {index for index in taken if chords[index] > _STANDS_OUT * from_the_probe}
     flagged = {i for i, word in enumerate(by_model.words) if (word.log_odds or -np.inf) > different_above}
     unchanged = {i for reference in close for i in _same_phones(learner, reference) if chords[i] < _SAME_TONGUE}
     taken = (taken - flagged) | (unchanged & flagged)
