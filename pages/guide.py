@@ -3,12 +3,12 @@
 import streamlit as st
 
 from tongue.store.preferences import texts
-from tongue.ui.shared.parts import text, web_file
+from tongue.ui.shared.parts import stylesheet, text
 from tongue.ui.shared.shell import page
 from tongue.ui.student.guide import STEPS, scans
 
 with page("guide") as (store, _):
-    st.html(f"<style>{web_file('student.css')}</style>")
+    stylesheet("student.css")
     recording, reading = st.tabs(["How to record", "Texts to read aloud"])
     with recording:
         st.markdown(STEPS)

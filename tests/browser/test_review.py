@@ -135,7 +135,10 @@ def test_a_comment_is_saved_without_enter(visitor, room):
     page.get_by_label("Comment on the whole lesson").fill("Typed as I left")
     go(page, "Guide")
     lesson = room.lesson(aiko)
-    assert [lesson.review(i).comment for i in lesson.commented] == ["Left alone", made.AWKWARD]
+    assert [review.comment for _, review in sorted(lesson.reviews.items()) if review.comment] == [
+        "Left alone",
+        made.AWKWARD,
+    ]
     assert lesson.learner.comment == "Typed as I left"
 
 

@@ -134,7 +134,10 @@ def test_a_comment_from_a_page_that_is_out_of_date_lands_on_its_own_word(drill):
     catch_up(drill)
     decisions.annotate(drill, stale, RED, "No tap")
     lesson = agreed(drill)
-    assert (lesson.commented, lesson.flagged_sounds(RED + 1)) == ([RED + 1], ("r",))
+    assert ([i for i, review in lesson.reviews.items() if review.comment], lesson.flagged_sounds(RED + 1)) == (
+        [RED + 1],
+        ("r",),
+    )
 
 
 @pytest.mark.parametrize("order", [(RED, ROAD), (ROAD, RED)])

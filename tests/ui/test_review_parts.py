@@ -24,7 +24,7 @@ from tongue.ui.review import actions, findings
 from tongue.ui.review.scenes import LessonScenes, Scene, clips_for
 from tongue.ui.shared import parts
 from tongue.ui.shared.acoustics import HIGHEST_HZ, spectrogram, waveform
-from tongue.ui.shared.matching import parts_of
+from tongue.ui.shared.matching import Matcher
 
 
 @pytest.fixture
@@ -97,7 +97,7 @@ def test_without_a_path_speakers_meet_at_the_words_boundaries(school, lesson):
     curves = lesson.comparison.curves
     lost = replace(lesson.comparison, curves=replace(curves, matched=np.full_like(curves.matched, np.nan)))
     word = lesson.words[made.RAIN]
-    mine, native = parts_of(school, replace(lesson, comparison=lost), word.start, word.end, natives=1)
+    mine, native = Matcher(school, replace(lesson, comparison=lost)).parts(word.start, word.end, natives=1)
     theirs = native.reading.words[made.RAIN]
     assert [native.time_of(time, mine) for time in (word.start, word.end)] == pytest.approx([theirs.start, theirs.end])
 

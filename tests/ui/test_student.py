@@ -33,7 +33,7 @@ from tongue.store.recordings import recording, recordings
 from tongue.store.removal import delete_recordings
 from tongue.store.speakers import set_language
 from tongue.ui.shared.lesson_cues import sound_cue, word_cue
-from tongue.ui.shared.matching import parts_of
+from tongue.ui.shared.matching import Matcher
 from tongue.ui.shared.mouth import mouth, sketches
 from tongue.ui.student import listening, markup
 from tongue.ui.student.focus import foci
@@ -227,10 +227,10 @@ def test_lessons_of_store_format_1_are_shown_and_printed(home):
     shutil.unpack_archive(Path(__file__).parents[1] / "store" / "formats" / "full" / "version-1.zip", home)
     store = open_store(home)
     lessons = [load_lesson(store, r.comparison_id) for r in recordings(store).values() if r.released]
-    assert any(lesson.commented for lesson in lessons)
+    assert any(review.comment for lesson in lessons for review in lesson.reviews.values())
     for lesson in lessons:
         for html in (shown(store, lesson.learner.speaker), lesson_report(store, lesson)):
-            assert all(lesson.review(position).comment in read(html) for position in lesson.commented)
+            assert all(review.comment in read(html) for review in lesson.reviews.values())
 
 
 def test_a_flag_in_another_language_is_left_to_the_teacher(store, tmp_path):
@@ -246,7 +246,7 @@ def test_a_flag_in_another_language_is_left_to_the_teacher(store, tmp_path):
 def test_the_models_tongue_keeps_step_with_the_voice(store, planted):
     lesson = planted({"r"})
     word = lesson.words[RAIN]
-    learner, model = parts_of(store, lesson, word.start, word.end, natives=1)
+    learner, model = Matcher(store, lesson).parts(word.start, word.end, natives=1)
     edges = (0.15, 0.5, 0.6, 0.9)
     phones = tuple(Phone(phone.symbol, *edges[i : i + 2]) for i, phone in enumerate(word.phones))
     samples = np.zeros(AUDIO_RATE)

@@ -20,7 +20,8 @@ AUDIO_RATE = 24_000
 """Samples a second of the audio that is kept for playback or written to a video."""
 
 _MOST_SAMPLES = 8 * MAX_SECONDS * AUDIO_RATE
-_DROPOUT = 0.08
+_PLAYBACK_PEAK = 0.9
+DROPOUT = 0.08
 """A gap of more seconds than this is filled with silence, so that it does not shift what follows."""
 
 
@@ -35,11 +36,30 @@ class Audio:
         """The samples at another rate."""
         if rate == self.rate:
             return self.samples
-        frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(self.samples, np.float32)[None], "flt", "mono")
-        frame.sample_rate = self.rate
-        resampler = av.AudioResampler("flt", "mono", rate)
-        pieces = [*resampler.resample(frame), *resampler.resample(None)]
-        return np.concatenate([np.zeros(0, np.float32), *(piece.to_ndarray()[0] for piece in pieces)])
+        resample = Resampler(self.rate, rate)
+        return np.concatenate([resample(self.samples), resample.finish()])
+
+
+class Resampler:
+    """Changes the rate of mono samples block by block."""
+
+    def __init__(self, source: int, target: int) -> None:
+        self._source, self._resampler = source, av.AudioResampler("flt", "mono", target)
+
+    def __call__(self, samples: np.ndarray) -> np.ndarray:
+        if not len(samples):
+            return np.zeros(0, np.float32)
+        block = av.AudioFrame.from_ndarray(np.ascontiguousarray(samples, np.float32)[None], "flt", "mono")
+        block.sample_rate = self._source
+        return self._resampled(block)
+
+    def finish(self) -> np.ndarray:
+        """The last few samples, which were held back."""
+        return self._resampled(None)
+
+    def _resampled(self, block: av.AudioFrame | None) -> np.ndarray:
+        pieces = [piece.to_ndarray()[0] for piece in self._resampler.resample(block)]
+        return np.concatenate([np.zeros(0, np.float32), *pieces])
 
 
 def audio_tracks(container: av.container.InputContainer) -> list[av.AudioStream]:
@@ -139,7 +159,7 @@ class _Track:
 
     def _keep_time(self, frame: av.AudioFrame) -> None:
         gap = 0.0 if frame.time is None else frame.time - self.end
-        if gap > _DROPOUT:
+        if gap > DROPOUT:
             check_extent(self.path, gap)
             self._keep(np.zeros((round(gap * self.rate), frame.layout.nb_channels), np.float32))
             self.end += gap
@@ -158,3 +178,8 @@ def wav_bytes(samples: np.ndarray, rate: int) -> bytes:
         file.setparams((1, 2, rate, 0, "NONE", ""))
         file.writeframes((samples.clip(-1, 1) * 32767).astype("<i2").tobytes())
     return buffer.getvalue()
+
+
+def wav_for_playback(samples: np.ndarray) -> bytes:
+    """As loud as every other recording. `samples` are at `AUDIO_RATE`, and not all zero."""
+    return wav_bytes(samples * (_PLAYBACK_PEAK / abs(samples).max()), AUDIO_RATE)

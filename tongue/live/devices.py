@@ -61,25 +61,3 @@ def frames_in(packets: Iterable[Packet], start: float = -np.inf) -> Iterator[Fra
             yield Frame(packet.time, decoder.picture(packet))
         else:
             decoder.skip(packet)
-
-
-class Resampler:
-    """Changes the rate of mono samples block by block."""
-
-    def __init__(self, source: int, target: int) -> None:
-        self._source, self._resampler = source, av.AudioResampler("flt", "mono", target)
-
-    def __call__(self, samples: np.ndarray) -> np.ndarray:
-        if not len(samples):
-            return np.zeros(0, np.float32)
-        block = av.AudioFrame.from_ndarray(np.ascontiguousarray(samples, np.float32)[None], "flt", "mono")
-        block.sample_rate = self._source
-        return self._resampled(block)
-
-    def finish(self) -> np.ndarray:
-        """The last few samples, which were held back."""
-        return self._resampled(None)
-
-    def _resampled(self, block: av.AudioFrame | None) -> np.ndarray:
-        pieces = [piece.to_ndarray()[0] for piece in self._resampler.resample(block)]
-        return np.concatenate([np.zeros(0, np.float32), *pieces])

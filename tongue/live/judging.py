@@ -12,7 +12,7 @@ from tongue.core.signals import Phone, Word
 from tongue.feedback.calibration import shipped_calibration
 from tongue.feedback.results import Verdict
 from tongue.feedback.verdicts import judge
-from tongue.io.audio import AUDIO_RATE, Audio, wav_bytes
+from tongue.io.audio import AUDIO_RATE, Audio, wav_for_playback
 from tongue.live.drills import Prompt
 from tongue.live.pauses import Utterance
 from tongue.speech import wav2vec2
@@ -23,7 +23,6 @@ from tongue.speech.scoring import score
 from tongue.store.attempts import Try
 
 _UNSEEN = TongueEvidence((WordEvidence(None),), lambda _word, _phone: None)
-_PEAK = 0.9
 
 
 def judge_try(utterance: Utterance, prompt: Prompt, accent: Accent = "any") -> Try | None:
@@ -54,7 +53,7 @@ def judge_try(utterance: Utterance, prompt: Prompt, accent: Accent = "any") -> T
     ):
         verdict = "unclear"
     phone, duration = judgement.phones[index], len(utterance.samples) / AUDIO_RATE
-    audio = wav_bytes(utterance.samples * (_PEAK / np.abs(utterance.samples).max()), AUDIO_RATE)
+    audio = wav_for_playback(utterance.samples)
     return Try(word, index, verdict, phone.score, phone.instead, phone.added, audio, duration)
 
 

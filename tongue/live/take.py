@@ -10,9 +10,9 @@ import numpy as np
 from tongue.core.errors import explain
 from tongue.core.options import NO_TEXT
 from tongue.core.signals import Series
-from tongue.io.audio import AUDIO_RATE
+from tongue.io.audio import AUDIO_RATE, DROPOUT, Resampler
 from tongue.io.recording import GLIMPSES
-from tongue.live.devices import Packet, Resampler, frames_in
+from tongue.live.devices import Packet, frames_in
 from tongue.live.journal import Journal
 from tongue.live.overlay import Overlay
 from tongue.live.pauses import Pauses
@@ -28,8 +28,6 @@ _GLIMPSE_EVERY = 0.2
 """Seconds of speech. A tongue at rest would be framed differently, and shows less of where the fan is."""
 _BEHIND_OVERLAY = 6
 """Frames, by which time the overlay has either tracked a frame or passed it over."""
-_DROPOUT = 0.08
-"""Seconds. A longer gap in the audio is filled with silence, so that it does not shift what follows."""
 _MUTIS, _SPEECH = "mutis.f16", "speech.f32"
 
 
@@ -61,7 +59,7 @@ class Take:
     def add_samples(self, time: float, samples: np.ndarray) -> None:
         """At `AUDIO_RATE`."""
         gap = round((time - self.origin) * AUDIO_RATE) - self._samples
-        if not self._samples or gap > _DROPOUT * AUDIO_RATE:
+        if not self._samples or gap > DROPOUT * AUDIO_RATE:
             samples = np.pad(samples, (gap, 0)) if gap > 0 else samples[-gap:]
         self.journal.add_samples(samples)
         with (self.journal.folder / _SPEECH).open("ab") as file:

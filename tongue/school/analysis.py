@@ -15,7 +15,7 @@ from tongue.core.notes import Note
 from tongue.core.options import Options
 from tongue.core.reading import Reading
 from tongue.core.signals import Contours, Progress, Word, part_of
-from tongue.io.audio import AUDIO_RATE, wav_bytes
+from tongue.io.audio import AUDIO_RATE, wav_for_playback
 from tongue.io.files import copy_recording, open_recording, read_overlay
 from tongue.io.recording import Recording
 from tongue.pipeline import TRACKING_SHARE, tracked, with_words
@@ -29,8 +29,6 @@ from tongue.tracking import frame_cache
 from tongue.tracking.scan import Scan, scan
 from tongue.tracking.window import Window
 from tongue.trajectories.mutis import mutis_of
-
-_PEAK = 0.9
 
 
 def analyse(
@@ -201,7 +199,7 @@ def _save(folder: Path, reading: Reading, playback: media.Playback, samples: np.
     media.save(folder / media.READING, replace(reading, name=""))
     media.save(folder / media.PLAYBACK, playback)
     if samples is not None and samples.any():
-        (folder / media.SOUND).write_bytes(wav_bytes(samples * (_PEAK / abs(samples).max()), AUDIO_RATE))
+        (folder / media.SOUND).write_bytes(wav_for_playback(samples))
 
 
 def _without_source(folder: Path, reading: Reading) -> Recording:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from tongue.core.errors import TongueError
@@ -212,8 +211,7 @@ def _write_frames(path: Path, parts: Parts, window: Window) -> np.ndarray:
             through = _seen_from(take.playback.window, piece, window)
             for jpeg in frame_cache.read_frames(take.folder / media.FRAMES, ends, rows.tolist()):
                 if through is not None:
-                    picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_GRAYSCALE)
-                    jpeg = frame_cache.encode(np.asarray(picture), through)
+                    jpeg = frame_cache.encode(frame_cache.decode(jpeg), through)
                 sizes.append(file.write(jpeg))
     return np.cumsum(sizes)
 

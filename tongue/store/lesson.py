@@ -69,11 +69,6 @@ class Lesson:
     def review(self, position: int) -> Review:
         return self.reviews.get(position, Review())
 
-    @property
-    def commented(self) -> list[int]:
-        """The positions of the words that have a comment, whatever their verdict."""
-        return sorted(position for position, review in self.reviews.items() if review.comment)
-
     def sounds(self, position: int) -> tuple[str, ...]:
         """A word's sounds in order, each once."""
         meant = [phone.sound for phone in self.comparison.words[position].phones]

@@ -13,8 +13,8 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from tongue.core.errors import Busy, TongueError, explain
 from tongue.feedback.translation import ENGLISH, _, in_language
-from tongue.io.audio import AUDIO_RATE
-from tongue.live.devices import Packet, Resampler
+from tongue.io.audio import AUDIO_RATE, Resampler
+from tongue.live.devices import Packet
 from tongue.live.keeping import setup_for
 from tongue.live.overlay import Overlay, Shown
 from tongue.store.opening import open_store

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from tongue.articulation.departure import departure_between
+from tongue.articulation.tracing import LEAST_CONFIDENCE
 from tongue.feedback.cues import cue_for
 from tongue.feedback.translation import N_, _, current_language
 from tongue.store.attempts import Try, kept_attempts, load_try
@@ -24,7 +25,7 @@ _HEADLINES = {
 }
 _MARGIN = 0.15
 """Seconds around a lesson's word."""
-_WAV_HEADER, _WAVEFORM_COLUMNS, _CONFIDENT = 44, 128, 0.3
+_WAV_HEADER, _WAVEFORM_COLUMNS = 44, 128
 
 
 def shown_try(store: Store, made: Try, sound: str, target: np.ndarray | None) -> dict[str, object]:
@@ -75,7 +76,7 @@ def clip_of(made: Try, label: str, target: np.ndarray | None = None) -> Clip:
         times=contours.times,
         frames=contours.frames,
         points=window.from_picture(contours.points).round(1),
-        confident=contours.confidence.mean(axis=1) >= _CONFIDENT,
+        confident=contours.confidence.mean(axis=1) >= LEAST_CONFIDENCE,
         target=none if target is None else np.array([window.from_picture(target).round(1)] * len(contours.times)),
         pictures=list(made.filmed.pictures),
     )

@@ -23,14 +23,12 @@ from tongue.tracking.msd import agreement, spline
 from tongue.ui.research import charts
 from tongue.ui.research.filters import lesson_labels
 from tongue.ui.research.saving import figure_button, file_stem, table_buttons
-from tongue.ui.review.exporting import written
+from tongue.ui.review.exporting import FORMAT_NAMES, written
 from tongue.ui.shared.access import Viewer
 from tongue.ui.shared.clips import picture_at
 from tongue.ui.shared.parts import chart, download, notice, text
 from tongue.ui.shared.shell import chosen
 from tongue.ui.shared.work import show_jobs
-
-_FORMATS = {"csv": "Contours (CSV)", "deeplabcut": "DeepLabCut CSV", "getcontours": "GetContours TSV"}
 
 
 def show(store: Store, viewer: Viewer, lessons: Sequence[Stored]) -> None:
@@ -96,7 +94,7 @@ def _offer_contours(store: Store, stored: Stored, tracings: Mapping[str, Contour
     name = st.selectbox("Contours of", list(choices), format_func=lambda name: names.get(name, name), width=280)
     for form, (suffix, write) in FORMATS.items():
         stem = file_stem(stored.speaker.code, stored.id, "simulated" if stored.speaker.simulated else "", name, form)
-        download(_FORMATS[form], stem + suffix, partial(write, choices[name]))
+        download(FORMAT_NAMES[form], stem + suffix, partial(write, choices[name]))
 
 
 def textgrid(store: Store, stored: Stored) -> bytes:

@@ -14,7 +14,7 @@ from tongue.store.lesson import Lesson
 from tongue.store.recordings import load_reading, open_source
 from tongue.ui.shared.parts import download
 
-_FORMAT_NAMES = {"csv": "Contours (CSV)", "deeplabcut": "DeepLabCut CSV", "getcontours": "GetContours TSV"}
+FORMAT_NAMES = {"csv": "Contours (CSV)", "deeplabcut": "DeepLabCut CSV", "getcontours": "GetContours TSV"}
 
 
 def written(store: Store, write: Callable[[Path], None]) -> bytes:
@@ -24,10 +24,10 @@ def written(store: Store, write: Callable[[Path], None]) -> bytes:
         return (scratch / "file").read_bytes()
 
 
-def exports(store: Store, lesson: Lesson, *, named: bool = True) -> None:
-    """The whole screen can hold a name, so only those who see names get the video."""
+def exports(store: Store, lesson: Lesson) -> None:
+    """For teachers alone: the video shows the whole screen, which can hold a name."""
     stored = lesson.learner
-    stem = f"{stored.speaker.label(named=named)} {stored.recorded_on}"
+    stem = f"{stored.speaker.label()} {stored.recorded_on}"
 
     def contours(form: str) -> str:
         return FORMATS[form][1](load_reading(store, stored).contours)
@@ -42,8 +42,8 @@ def exports(store: Store, lesson: Lesson, *, named: bool = True) -> None:
         download(label, stem + ending, make, key=f"export-{stored.id}-{label}")
 
     with st.container(horizontal=True):
-        for form, label in _FORMAT_NAMES.items() if stored.has_contours else ():
+        for form, label in FORMAT_NAMES.items() if stored.has_contours else ():
             offer(label, f" {form}{FORMATS[form][0]}", partial(contours, form))
         offer("TextGrid", ".TextGrid", partial(written, store, textgrid))
-        if named and stored.source and stored.has_contours and stored.takes == 1:
+        if stored.source and stored.has_contours and stored.takes == 1:
             offer("Video with the contour", ".mp4", partial(written, store, video))

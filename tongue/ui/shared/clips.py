@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from tongue.articulation.target import target_contours
+from tongue.articulation.tracing import LEAST_CONFIDENCE
 from tongue.core.reading import Reading, per_reading
 from tongue.io.audio import AUDIO_RATE, wav_bytes
 from tongue.io.movie import BLUE, ORANGE, draw
@@ -22,7 +23,6 @@ from tongue.ui.shared.matching import Part
 from tongue.ui.shared.parts import data_url
 
 _MOST_FRAMES = 600
-_CONFIDENT = 0.3
 _WAVEFORM_COLUMNS = 400
 
 
@@ -79,7 +79,7 @@ def _silent_clip(store: Store, part: Part, label: str, rows: np.ndarray) -> Clip
         contours.times[rows],
         contours.frames[rows],
         points=in_picture(contours.points[rows]),
-        confident=contours.confidence[rows].mean(axis=1) >= _CONFIDENT,
+        confident=contours.confidence[rows].mean(axis=1) >= LEAST_CONFIDENCE,
         target=in_picture(None if target is None else target[rows]),
         imported=in_picture(imported and np.array([imported.at(time) for time in contours.times[rows]])),
         palate=in_picture(palate and palate.points[np.isfinite(palate.points).sum(axis=(1, 2)).argmax()]),
@@ -128,7 +128,7 @@ def audio_of(store: Store, part: Part) -> np.ndarray | None:
 def _decoded(pictures: list[bytes]) -> np.ndarray:
     if not pictures:
         return np.zeros((frame_cache.SIDE, frame_cache.SIDE), np.uint8)
-    return np.asarray(cv2.imdecode(np.frombuffer(pictures[0], np.uint8), cv2.IMREAD_GRAYSCALE))
+    return frame_cache.decode(pictures[0])
 
 
 def _pictures(store: Store, stored: Stored | None, playback: media.Playback, rows: np.ndarray) -> list[bytes]:

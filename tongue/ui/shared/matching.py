@@ -88,7 +88,3 @@ class Matcher:
         if inside and not matches and can_say(self.reading):
             matches.append((Compared(builtin_references()[0].reading_for(self.reading), None), times))
         return times, matches
-
-
-def parts_of(store: Store, lesson: Lesson, start: float, end: float, natives: int) -> list[Part]:
-    return Matcher(store, lesson).parts(start, end, natives)

@@ -13,7 +13,7 @@ from tongue.store.database import Store
 from tongue.store.opening import open_store
 from tongue.store.speakers import speakers
 from tongue.ui.shared import access, language
-from tongue.ui.shared.parts import notice, reporting, web_file
+from tongue.ui.shared.parts import notice, reporting, stylesheet, web_file
 
 
 class Page(NamedTuple):
@@ -41,7 +41,7 @@ def page(name: str) -> Iterator[tuple[Store, access.Viewer]]:
     """Run a page for a viewer who may see it, and send anyone else to their own."""
     here = PAGES[f"pages/{name}.py"]
     st.set_page_config(f"{here.title} · Tongue", web_file("icon.svg"), layout="wide")
-    st.html(f"<style>{web_file('style.css')}</style>")
+    stylesheet("style.css")
     top = st.container()
     with top, reporting():
         store = None
