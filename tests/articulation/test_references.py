@@ -6,7 +6,7 @@ import pytest
 
 import tongue
 from benchmarks import copies, vowels
-from benchmarks.data import SAME_WORDS
+from benchmarks.data import DATA, SAME_WORDS
 from benchmarks.sentences import moved, with_frames_of
 from benchmarks.simulated import reader
 from tests import made
@@ -14,6 +14,7 @@ from tongue.articulation.evidence import is_an_example
 from tongue.core.errors import TongueError
 from tongue.core.signals import Contours, Word
 from tongue.pipeline import recompare
+from tongue.training.articulation.corpus import load_clips
 from tongue.trajectories import tables
 from tongue.trajectories.results import FEATURES, STREAMS, Method
 
@@ -192,6 +193,12 @@ def test_real_speakers_own_timing_is_not_taken_for_an_error():
     readings = [copies.Video(stem).copy(rate=30) for stem in SAME_WORDS]
     for one in readings:
         assert not tongue.compare(one, [other for other in readings if other is not one]).flagged
+
+
+@made.needs_data
+def test_two_natives_who_are_much_alike_do_not_accuse_each_other(tmp_path):
+    one, other = (clip.reading for clip in load_clips(DATA / "sentences", tmp_path, {"05ms-011.mp4", "26fs-011.mp4"}))
+    assert not tongue.compare(one, [other]).flagged
 
 
 @made.needs_data

@@ -49,15 +49,17 @@ def by_model(
         if (native := native_of(reference, kind, model))
     ]
     fitted, odds, unknown = _odds(speaker, targets, examples, weighing)
-    log_odds = np.logaddexp(logsumexp(odds, axis=1), unknown)
+    log_odds = total = np.logaddexp(logsumexp(odds, axis=1), unknown)
+    if examples:  # one native's quirk can look like the rule, so the doubt that references add counts half
+        log_odds = np.minimum(total, (total + logsumexp(_odds(speaker, targets, (), weighing)[1], axis=1)) / 2)
     if learner.timing == "carried" or gestures.evenly_spaced:
-        odds, log_odds = odds + weighing.rough_times, log_odds + weighing.rough_times
+        log_odds = log_odds + weighing.rough_times
     cut = _at_the_edge(learner, gestures)
     judged = np.isfinite(log_odds) & (_well_seen(speaker, len(learner.words)) & ~cut)[gestures.word]
 
     phones: list[list[PhoneEvidence | None]] = [[None] * len(word.phones) for word in learner.words]
     for i in np.flatnonzero(judged):
-        instead = said_instead(gestures.unit[i], odds[i], log_odds[i])
+        instead = said_instead(gestures.unit[i], odds[i], total[i])
         phones[gestures.word[i]][gestures.phone[i]] = PhoneEvidence(float(log_odds[i]), instead)
     showable = np.bincount(gestures.word, np.isfinite(log_odds), len(phones)) > 0
     words = tuple(

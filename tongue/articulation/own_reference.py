@@ -15,8 +15,11 @@ from tongue.speech.passage import said_by_both
 _SAME_TONGUE = 0.022
 """Chords: a usual distance between that of two films of one reading, 0.013, and that of two speakers, 0.035."""
 
-_LARGE = 0.03
-"""Chords, about 2 mm."""
+_LARGE = 0.025
+"""Chords, about 1.6 mm."""
+
+_BEYOND_NATIVES = 4
+"""Two speakers can be as close as that, and then a good word lies at up to 3.2 times their usual distance."""
 
 _FEW, _STANDS_OUT = 0.25, 3
 """If a greater share of the words differs, the probe is the likelier cause, unless a word differs this many times as
@@ -33,13 +36,15 @@ def with_own_references(
     rows = np.flatnonzero(distances.levels < _SAME_TONGUE)
     if not len(rows):
         return by_model
-    chords = np.fmin.reduce(np.exp(distances.words) * distances.levels[:, None])
-    close = [references[row] for row in rows]
+    each = np.exp(distances.words) * distances.levels[:, None]
+    chords = np.fmin.reduce(each)
+    large = max(_LARGE, _BEYOND_NATIVES * np.nanpercentile(each[rows], 39, axis=1).min())
+    close = [references[int(row)] for row in rows]
     far = by_references(learner, close, different_above)
     taken = {
         index
         for index in set().union(*(_in_first_pose(learner, reference) for reference in close))
-        if chords[index] > _LARGE and (far.words[index].log_odds or -np.inf) > different_above
+        if chords[index] > large and (far.words[index].log_odds or -np.inf) > different_above
     }
     few = max(1, int(_FEW * len(learner.spans)))
     if len(taken) > few:

@@ -28,7 +28,7 @@ Pronunciation = tuple[Slot, ...]
 
 WEAK_WORDS = frozenset(
     """a an the am are is was were be been has have had do does can could shall should will would must and but or nor
-    as than that at for from in into of to some there he him his her she we me you your us them it its it's just who
+    as than that at for from in into of to some there he him his her she we me you your us them em it its it's just who
     if with""".split()
 )
 _BRITISH = {
