@@ -74,7 +74,7 @@ def read_frames(path: Path, ends: np.ndarray, rows: Sequence[int]) -> list[bytes
     frames = _stored_frames(path, ends, rows)
     if not frames:
         return []
-    lettering = _lettering_left(tuple(_stored_frames(path, ends, list(spread(len(ends), _SEARCHED)))))
+    lettering = _lettering_left(path, path.stat().st_mtime_ns, ends.astype(np.int64).tobytes())
     return [_jpeg(decode(jpeg), lettering) for jpeg in frames] if lettering.any() else frames
 
 
@@ -89,8 +89,9 @@ def copy_frames(path: Path, ends: np.ndarray, target: Path) -> np.ndarray:
 
 
 @lru_cache(maxsize=64)
-def _lettering_left(jpegs: tuple[bytes, ...]) -> np.ndarray:
-    return find_lettering([decode(jpeg) for jpeg in jpegs])
+def _lettering_left(path: Path, _changed: int, packed_ends: bytes) -> np.ndarray:
+    ends = np.frombuffer(packed_ends, np.int64)
+    return find_lettering([decode(jpeg) for jpeg in _stored_frames(path, ends, spread(len(ends), _SEARCHED))])
 
 
 def _jpeg(frame: np.ndarray, lettering: np.ndarray | None) -> bytes:

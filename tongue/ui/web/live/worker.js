@@ -7,12 +7,15 @@ const BITS_PER_PIXEL = 0.5;
 const BLOCK = 0.04; // seconds of audio in a message
 const CLOCK_MEMORY = 5; // seconds
 const PACE_EVERY = 3; // seconds
+const STEP_WHILE_ANALYSING = 0.15; // seconds between frames, which leaves the processor to the verdicts
 const MOST_QUEUED = 300; // frames
 const MOST_UNSENT = 200e6; // bytes
 
 let socket, encoder;
 let isReady = false;
 let isRecording = false;
+let isAnalysing = false;
+let lastSent = -Infinity;
 let lastKeyframe = -Infinity;
 let takeStart = -Infinity;
 let pageIsDrawing = false;
@@ -85,7 +88,9 @@ async function sendFrames(frames) {
     notePace(time);
     encoder ??= newEncoder(frame);
     if (encoder.encodeQueueSize > MOST_QUEUED) postMessage({ type: "ended", cause: "slow" });
-    if (isReady && (isRecording || encoder.encodeQueueSize < 3)) {
+    const isDue = encoder.encodeQueueSize < 3 && !(isAnalysing && time - lastSent < STEP_WHILE_ANALYSING);
+    if (isReady && (isRecording || isDue)) {
+      lastSent = time;
       const copy = await copyOf(frame, time);
       const keyFrame = time - lastKeyframe >= KEYFRAME_EVERY || lastKeyframe < takeStart;
       if (keyFrame) lastKeyframe = time;
@@ -142,6 +147,7 @@ function receive({ data }) {
   }
   const news = JSON.parse(data);
   if (news.type === "ready") isReady = true;
+  if (news.type === "stored" || news.type === "unstored") isAnalysing = false;
   postMessage(news);
 }
 
@@ -161,7 +167,7 @@ const commands = {
   async order({ order }) {
     if (order.type === "Record") [isRecording, takeStart] = [true, (order.time = now())];
     if (order.type === "Stop" || order.type === "Discard") {
-      isRecording = false;
+      [isRecording, isAnalysing] = [false, order.type === "Stop"];
       await sendQueuedFrames();
     }
     if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(order));
