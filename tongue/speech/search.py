@@ -59,7 +59,7 @@ class _Trellis:
     """By frame, the choices that led to each state and node."""
 
     stepped: np.ndarray
-    """Whether a phone's state was entered here."""
+    """Whether a phone's state was entered here, eight states to a byte."""
     sources: np.ndarray
     """The node from which each node was reached."""
     kinds: np.ndarray
@@ -68,6 +68,9 @@ class _Trellis:
     """Whether the filler went on."""
     ends: np.ndarray
     """(3, nodes): the scores after the last frame."""
+
+    def was_entered(self, frame: int, state: int) -> bool:
+        return bool(self.stepped[frame, state // 8] >> state % 8 & 1)
 
 
 def search(
@@ -104,7 +107,7 @@ def search(
             for first in reversed(range(bounds[node], bounds[node + 1], _STATES)):
                 end = t
                 for state in reversed(range(first, first + _STATES)):
-                    while not trellis.stepped[t, state]:
+                    while not trellis.was_entered(t, state):
                         t -= 1
                     t -= 1
                 matches.append(np.exp(scores[t + 1 : end + 1, columns[first]]).mean())
@@ -153,7 +156,7 @@ def _forward(
         np.where(between, 0, _NEVER),
     )
 
-    stepped = np.zeros((len(scores), len(columns)), bool)
+    stepped = np.zeros((len(scores), -(-len(columns) // 8)), np.uint8)
     sources, kinds, held = (np.zeros((len(scores), len(nodes)), dtype) for dtype in (np.int16, np.int8, bool))
     states, entering = np.full((2, len(columns)), _NEVER)
     ends = np.full((3, len(nodes)), _NEVER)
@@ -173,7 +176,7 @@ def _forward(
             reach[better], sources[t, better] = value[better], source[better]
         entering[1:] = states[:-1]
         entering[firsts] = reach[:-1]
-        stepped[t] = entering >= states
+        stepped[t] = np.packbits(entering >= states, bitorder="little")
         states = np.maximum(states, entering) + frame[columns]
         held[t] = ends[_TALKING] >= reach - talk
         ends[_TALKING] = np.maximum(ends[_TALKING], reach - talk) + filler[t]
