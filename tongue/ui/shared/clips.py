@@ -47,11 +47,12 @@ class Clip:
 
 
 def clip(store: Store, part: Part, label: str) -> Clip:
-    """The whole part, with its audio."""
+    """The whole part, with its audio. A long one is thinned, but keeps every frame that a peak can trace back to."""
     rows = np.zeros(0, int)
     if part.reading.has_contours:
-        first, last = part.reading.contours.nearest(part.moments[[0, -1]])
-        rows = np.arange(first, last + 1, 1 + (last - first) // _MOST_FRAMES)
+        on_path = part.reading.contours.nearest(part.moments)
+        first, last = on_path[[0, -1]]
+        rows = np.union1d(on_path, np.arange(first, last + 1, 1 + (last - first) // _MOST_FRAMES))
     silent, samples = _silent_clip(store, part, label, rows), audio_of(store, part)
     if samples is None:
         return silent
