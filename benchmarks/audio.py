@@ -8,7 +8,8 @@ from functools import cache
 import numpy as np
 from scipy.special import expit
 
-from benchmarks.data import DATA, auc
+from benchmarks.data import DATA
+from tongue.core.numerics import auc
 from tongue.core.phonetics import dictionary
 from tongue.core.signals import Word
 from tongue.feedback.calibration import shipped_calibration

@@ -8,8 +8,6 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy.stats import mannwhitneyu
 
 from tongue.core.reading import Reading
 from tongue.core.signals import Contours, Frame, Word
@@ -60,8 +58,3 @@ def altered(pictures: Pictures, change: Callable[[np.ndarray], np.ndarray]) -> P
         stream=lambda: (Frame(time, np.ascontiguousarray(change(picture))) for time, picture in pictures.stream()),
         glimpse=lambda: [np.ascontiguousarray(change(picture)) for picture in pictures.glimpse()],
     )
-
-
-def auc(wrong: ArrayLike, good: ArrayLike) -> float:
-    """The probability that a wrong word's score is above a good word's."""
-    return float(mannwhitneyu(wrong, good).statistic / np.size(wrong) / np.size(good))

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from benchmarks.data import DATA, auc
+from benchmarks.data import DATA
 from tongue.articulation.results import WordEvidence
+from tongue.core.numerics import auc
 from tongue.core.paths import downloads
 from tongue.feedback.calibration import shipped_calibration
 from tongue.feedback.verdicts import judge_word

@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from benchmarks.data import DATA, auc
+from benchmarks.data import DATA
 from tongue.articulation.anatomy import anatomy_of
 from tongue.articulation.assess import assess
 from tongue.articulation.gestures import VOWELS
@@ -15,6 +15,7 @@ from tongue.articulation.model import NativeModel
 from tongue.articulation.offset import find_offset
 from tongue.articulation.results import Contrast, WordEvidence
 from tongue.articulation.tracing import Kind
+from tongue.core.numerics import auc
 from tongue.core.paths import downloads
 from tongue.core.reading import Reading
 from tongue.core.signals import Phone, Word

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from benchmarks.data import P_WORDS, auc, vowel_reading, vowel_tokens
+from benchmarks.data import P_WORDS, vowel_reading, vowel_tokens
+from tongue.core.numerics import auc
 from tongue.core.reading import Reading
 from tongue.pipeline import compare
 from tongue.trajectories.curves import curves_of, word_distances

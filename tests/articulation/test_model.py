@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks import sentences
-from benchmarks.data import DATA, auc
+from benchmarks.data import DATA
 from benchmarks.simulated import reader
 from tests import made
 from tongue.articulation.anatomy import anatomy_of
@@ -20,6 +20,7 @@ from tongue.articulation.observation import observe
 from tongue.articulation.offset import find_offset
 from tongue.articulation.target import target_contours, target_for
 from tongue.core.geometry import resample
+from tongue.core.numerics import auc
 from tongue.core.reading import Reading
 from tongue.core.signals import Contours
 from tongue.feedback.calibration import shipped_calibration

@@ -1,7 +1,5 @@
 """What a teacher does on Review, in a line each."""
 
-import re
-
 from playwright.sync_api import expect
 
 from benchmarks import clicks
@@ -55,7 +53,7 @@ def click_peak(page, lesson, rank):
     settled(page)
     for screen in page.locator(".screens canvas").all():
         expect(screen).to_be_in_viewport(ratio=0.99)
-        expect(screen).to_have_attribute("data-frame", re.compile(f"^({'|'.join(map(str, frames))})$"))
+        assert int(screen.get_attribute("data-frame")) in frames
     covered = page.locator(".peak").evaluate_all("""peaks => peaks.filter(peak => {
         const box = peak.getBoundingClientRect();
         return document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2) !== peak; }).length""")

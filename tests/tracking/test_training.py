@@ -27,7 +27,9 @@ def test_a_short_training_gives_weights_that_the_tracker_can_run(tmp_path):
     data = Augmenter(labelled, np.random.default_rng(0))
     network = shrink(KeypointNetwork(small=False), data)
     before = network.heat.weight.detach().clone()
-    trained = train(network, data, steps=1, rate=1e-2, report=print)
+    reports = []
+    trained = train(network, data, steps=1, rate=1e-2, report=reports.append)
+    assert np.isfinite(float(reports[-1].split()[-1]))
     assert not torch.equal(trained.heat.weight, before)
     export(trained, data, tmp_path / "k.onnx")
     window = data.sample()[0][None].copy()

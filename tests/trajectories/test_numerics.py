@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 from tongue.core import dtw
+from tongue.core.numerics import auc
 from tongue.trajectories.peaks import error_curves, windowed_correlation
 from tongue.trajectories.streams import normalize, shared_axes
 
@@ -88,3 +89,9 @@ def test_the_shared_axes_hold_what_an_exact_pca_holds():
     exact = np.linalg.svd(frames - frames.mean(axis=0), compute_uv=False) ** 2
     assert axes.shape == (400, 128)
     np.testing.assert_allclose(contribution, exact.cumsum()[:128] / exact.sum(), atol=0.002)
+
+
+@given(seeds)
+def test_auc_is_the_share_of_pairs_in_order_with_ties_as_half(rng):
+    wrong, good = (rng.choice([-np.inf, 0, 1, 2], rng.integers(1, 9)) for _ in range(2))
+    assert auc(wrong, good) == pytest.approx((wrong[:, None] > good).mean() + (wrong[:, None] == good).mean() / 2)

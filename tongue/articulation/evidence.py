@@ -19,6 +19,9 @@ WINDOW = 5
 LEAST_ALIGNED = 0.45
 """A word that was placed with less confidence is neither judged nor judged against."""
 
+USUAL_PERCENTILE = 39
+"""Of a reading's word distances: low enough that wrong words do not move it."""
+
 _LEAST_LEVEL = 0.013
 """Chords, about 0.8 mm: distances below the tracker's own error say nothing."""
 
@@ -110,4 +113,4 @@ def _level(distances: np.ndarray) -> float:
     """The usual distance. One or two words cannot show it, so a shipped figure for two native speakers stands in."""
     if len(distances) < 3:
         return max(_USUAL_LEVEL, distances.min() if len(distances) == 2 else 0)
-    return max(_LEAST_LEVEL, 1.08 * float(np.percentile(distances, 39)))  # the median, were no word wrong
+    return max(_LEAST_LEVEL, 1.08 * float(np.percentile(distances, USUAL_PERCENTILE)))  # the median, were no word wrong

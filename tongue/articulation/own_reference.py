@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from tongue.articulation.by_references import by_references
-from tongue.articulation.evidence import weigh
+from tongue.articulation.evidence import USUAL_PERCENTILE, weigh
 from tongue.articulation.probe import steadied
 from tongue.articulation.results import Departure, TongueEvidence
 from tongue.core.reading import Reading
@@ -38,7 +38,7 @@ def with_own_references(
         return by_model
     each = np.exp(distances.words) * distances.levels[:, None]
     chords = np.fmin.reduce(each)
-    large = max(_LARGE, _BEYOND_NATIVES * np.nanpercentile(each[rows], 39, axis=1).min())
+    large = max(_LARGE, _BEYOND_NATIVES * np.nanpercentile(each[rows], USUAL_PERCENTILE, axis=1).min())
     close = [references[int(row)] for row in rows]
     far = by_references(learner, close, different_above)
     taken = {

@@ -1,6 +1,7 @@
 """The numbers that the scorer is given about each phone of a phrase."""
 
 from collections.abc import Sequence
+from itertools import accumulate, pairwise, starmap
 
 import numpy as np
 
@@ -9,11 +10,13 @@ from tongue.speech.forced import Segments
 from tongue.speech.likeness import likeness, mean_components
 
 CLASSES = SILENCE + 1
-_QUALITY, _CONTEXT = slice(CLASSES, CLASSES + 9), slice(CLASSES + 9, CLASSES + 19)
-"""The columns that say how well a phone was said, and those that say it of the whole recording."""
-SUMMARIES = slice(_QUALITY.start, _CONTEXT.stop + 10)
-"""Those, and the ones that say it of the word."""
-MEANT = slice(SUMMARIES.stop, SUMMARIES.stop + CLASSES)
+_MEASURES = 9
+"""Of how well a phone was said. A recording and a word have the mean of each, and their number of phones."""
+
+_EDGES = accumulate([CLASSES, _MEASURES, _MEASURES + 1, _MEASURES + 1, CLASSES])
+_QUALITY, _CONTEXT, _WORD, MEANT = starmap(slice, pairwise(_EDGES))
+"""The columns of the measures for the phone, the recording and the word, and of the phone meant."""
+SUMMARIES = slice(_QUALITY.start, _WORD.stop)
 
 
 def _log(probabilities: np.ndarray) -> np.ndarray:

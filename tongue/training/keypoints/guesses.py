@@ -9,7 +9,7 @@ import numpy as np
 from tongue.io.files import open_recording
 from tongue.io.recording import spread
 from tongue.tracking.network import average_of_glances
-from tongue.tracking.view import find_view
+from tongue.tracking.view import View, find_view
 from tongue.training.keypoints.labels import Labelled
 
 _FRAMES_EACH = 32
@@ -23,15 +23,18 @@ def guessed(video: Path, weights: Path) -> Iterator[Labelled]:
     pictures = open_recording(video).pictures
     assert pictures is not None
     view, wanted = find_view(pictures.glimpse()), set(spread(pictures.count, _FRAMES_EACH))
-    left, top, right, bottom = view.box
-    scale = _FAN_HEIGHT / (bottom - top)
     for index, frame in enumerate(pictures.stream()):
         if index in wanted:
-            fan = view.clean(frame.picture)[top:bottom, left:right]
-            fan = cv2.resize(fan[:, ::-1] if view.window.mirrored else fan, None, None, scale, scale, cv2.INTER_AREA)
-            seen = average_of_glances(view.clean(frame.picture), view.window, weights)
-            points = (seen.points - (left, top) + 0.5) * scale - 0.5
-            if view.window.mirrored:
-                points[:, 0] = fan.shape[1] - 1 - points[:, 0]
+            picture = view.clean(frame.picture)
+            seen = average_of_glances(picture, view.window, weights)
             if seen.presence > _LEAST_PRESENCE:
-                yield Labelled(video.stem, video, np.ascontiguousarray(fan), points, np.nan, guessed=True)
+                yield Labelled(video.stem, video, *_fan_alone(picture, seen.points, view), np.nan, guessed=True)
+
+
+def _fan_alone(picture: np.ndarray, points: np.ndarray, view: View) -> tuple[np.ndarray, np.ndarray]:
+    left, top, right, bottom = view.box
+    scale = _FAN_HEIGHT / (bottom - top)
+    fan, points = picture[top:bottom, left:right], points - (left, top)
+    if view.window.mirrored:
+        fan, points[:, 0] = fan[:, ::-1], right - left - 1 - points[:, 0]
+    return cv2.resize(fan, None, None, scale, scale, cv2.INTER_AREA), (points + 0.5) * scale - 0.5

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy.special import expit
 
+from tongue.core.numerics import auc
 from tongue.feedback.calibration import AudioLimits
 from tongue.speech.acoustics import Frames
 from tongue.speech.description import CLASSES, context, in_context
@@ -112,10 +113,11 @@ def agreement(unheard: Sequence[tuple[Example, np.ndarray]]) -> str:
     """With the raters, as in docs/audio.md."""
     scores, truth = np.hstack([(expit(log_odds), own.wrong) for own, log_odds in unheard])
     r = np.corrcoef(scores[np.isfinite(truth)], truth[np.isfinite(truth)])[0, 1]
-    good = np.array([log_odds for word, log_odds in _by_word(unheard) if word.good])
-    wrong = np.array([log_odds for word, log_odds in _by_word(unheard) if word.wrong])
-    auc, caught = (wrong[:, None] > good).mean(), (wrong > np.quantile(good, 0.98)).mean()
-    return f"phone r {r:.3f}, word AUC {auc:.3f}, {caught:.1%} of wrong words at 2% of good ones"
+    words = _by_word(unheard)
+    good = np.array([log_odds for word, log_odds in words if word.good])
+    wrong = np.array([log_odds for word, log_odds in words if word.wrong])
+    caught = (wrong > np.quantile(good, 0.98)).mean()
+    return f"phone r {r:.3f}, word AUC {auc(wrong, good):.3f}, {caught:.1%} of wrong words at 2% of good ones"
 
 
 def _by_word(unheard: Sequence[tuple[Example, np.ndarray]]) -> list[tuple[RatedWord, float]]:
