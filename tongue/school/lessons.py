@@ -1,7 +1,7 @@
 """Compare stored recordings, and keep the comparisons up to date."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -12,6 +12,7 @@ from tongue.core.errors import Busy, TongueError, explain
 from tongue.core.reading import Reading, per_reading
 from tongue.core.signals import Contours, Word
 from tongue.feedback.references import stand_ins
+from tongue.feedback.results import Comparison
 from tongue.pipeline import compare, recompare
 from tongue.school.rescoring import rescored
 from tongue.store import comparisons, corrections, recordings, sets
@@ -93,16 +94,29 @@ def draft_lesson(store: Store, learner: Stored, references: Sequence[Stored], me
     current = {how: number for how, (number, fresh) in comparisons.made_of(store, learner, references).items() if fresh}
     if method in current:
         return comparisons.load_lesson(store, current[method])
-    mine, *theirs = readings_of(store, learner, references)
     if current:
+        mine, *theirs = readings_of(store, learner, references)
         earlier = comparisons.load_lesson(store, min(current.values()))
         result = recompare(earlier.comparison, replace(mine, words=tuple(earlier.words)), theirs, method)
     else:
-        natives = [recordings.load_reading(store, r) for r in sets.natives_of_any_text(store, learner, references)]
-        anatomy = anatomy_for(store, learner.speaker.id, longer_than=_MUCH_LONGER * learner.duration)
-        result = compare(rescored(store, learner, mine), theirs, method=method, natives=natives, anatomy=anatomy)
+        result = _compare(store, learner, references, method)
     reviewed = reviews(store, learner.id, learner.pieces, [judgement.word for judgement in result.words])
     return Lesson(None, learner, list(references), result, reviewed, outdated=False)
+
+
+def _compare(store: Store, learner: Stored, references: Sequence[Stored], method: Method) -> Comparison:
+    mine, *theirs = readings_of(store, learner, references)
+    natives = [recordings.load_reading(store, r) for r in sets.natives_of_any_text(store, learner, references)]
+    anatomy = anatomy_for(store, learner.speaker.id, longer_than=_MUCH_LONGER * learner.duration)
+    return compare(rescored(store, learner, mine), theirs, method=method, natives=natives, anatomy=anatomy)
+
+
+def rehearse(store: Store, lesson: Lesson) -> None:
+    """Compare a lesson's recordings and store nothing. What is derived from each pair of readings is remembered, so a
+    change of references is then quick."""
+    with suppress(TongueError):  # a real comparison will say so
+        if references := lesson.remaining_references or sets.usual_references(store, lesson.learner):
+            _compare(store, lesson.learner, references, Method())
 
 
 def keep_lesson(store: Store, lesson: Lesson, *, shown: bool = True) -> int:

@@ -3,13 +3,14 @@
 The browser keeps sending its actions until it is told that they are done, and says which scenes it lacks.
 """
 
+import threading
 from dataclasses import dataclass, field
 
 import msgspec
 import streamlit as st
 
 from tongue.core.errors import explain
-from tongue.school.lessons import current_lesson, keep_lesson
+from tongue.school.lessons import current_lesson, keep_lesson, rehearse
 from tongue.store.database import Store
 from tongue.store.lesson import Lesson
 from tongue.store.recordings import recording
@@ -20,7 +21,7 @@ from tongue.ui.shared import access
 from tongue.ui.shared.cue_editor import edit_cue
 from tongue.ui.shared.parts import component, notice, packed, text
 
-_KEY = "desk"
+_KEY, _REHEARSED = "desk", "rehearsed recording"
 _SHOWN_ELSEWHERE = {"model_references", "audio_late", "audio_early"}
 _SMALL_PRINT = {"peaks_from_distance", "shipped_variation", "tier_used", "probe_moved", "mixed_accents"}
 
@@ -37,6 +38,8 @@ class Asked:
     actions: list[AnyAction] = field(default_factory=list)
     scenes: list[Scene] = field(default_factory=list)
     showing: Showing | None = None
+    resting: bool = False
+    """Whether the desk has all the scenes that it wants, so that there is time to work ahead."""
 
 
 @dataclass
@@ -54,9 +57,17 @@ def desk(store: Store, number: int) -> None:
     try:
         lesson = draft if draft and draft.learner.id == number else current_lesson(store, recording(store, number))
         _show(store, lesson, asked, answers)
+        if asked.resting:
+            _work_ahead(store, lesson)
     finally:
         if draft:  # storing it takes longer than making it, so the teacher sees it first
             keep_lesson(store, draft)
+
+
+def _work_ahead(store: Store, lesson: Lesson) -> None:
+    if st.session_state.get(_REHEARSED) != lesson.learner.id:
+        st.session_state[_REHEARSED] = lesson.learner.id
+        threading.Thread(target=rehearse, args=[store, lesson], daemon=True).start()
 
 
 def _carry_out(store: Store, actions: list[AnyAction], answers: Answers) -> Lesson | None:

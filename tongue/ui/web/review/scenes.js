@@ -44,7 +44,8 @@ export class Scenes {
       : this.background.filter((scene) => !this.still(scene)).slice(0, STILLS_AT_ONCE);
     const pending = this.asked && (!missing.length || this.asked === JSON.stringify(wanted));
     this.complete = !wanted.length;
-    if (this.complete || pending) return;
+    if (this.complete) return this.server.rest();
+    if (pending) return;
     this.asked = JSON.stringify(wanted);
     this.server.want(wanted);
   }

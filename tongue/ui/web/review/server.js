@@ -21,9 +21,16 @@ export class Server {
     this.send();
   }
 
-  send() {
+  // Says, once for each lesson, that the desk wants nothing more, so that the server can work ahead.
+  rest() {
+    if (this.rested === this.showing.recording) return;
+    this.rested = this.showing.recording;
+    this.send({ resting: true });
+  }
+
+  send(news = {}) {
     const actions = this.outbox.map(({ action }) => action);
-    this.setState("asked", { actions, scenes: this.wanted, showing: this.showing, serial: this.nextId++ });
+    this.setState("asked", { actions, scenes: this.wanted, showing: this.showing, serial: this.nextId++, ...news });
   }
 
   receive({ done, problems }) {
