@@ -41,6 +41,14 @@ export function dropdown(label, options, chosen, change) {
   );
 }
 
+export function problemNotice(sign, sentence) {
+  return sentence && element("div", { class: "notice error", role: "alert" }, element("b", {}, sign), sentence);
+}
+
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
 // Fill `node` again only if `inputs` have changed, so that an answer from the server does not swallow a click.
 // The keyboard's focus stays on the control in the same place.
 export function redraw(node, inputs, children) {

@@ -2,14 +2,21 @@
 // takes away what is being typed. All the corrections are sent each time, so none can be lost between two runs.
 import { button, decoded, element, redraw } from "./dom.js";
 
-const ROLES = [["learner", "Learner"], ["native", "Native speaker"]];
+const ROLES = [
+  ["learner", "Learner"],
+  ["native", "Native speaker"],
+];
 const OF_THE_SPEAKER = ["role", "first_language", "accent"];
 const OF_THE_OCCASION = ["speaker", "recorded_on", "text"];
 const HEADINGS = ["Use", "File", "Speaker", "Role", "Date", "Text and lesson"];
 
 export default function ({ data, parentElement, setStateValue }) {
   const table = (parentElement.table ??= new Table(parentElement));
-  table.send = () => setStateValue("corrections", [...table.corrections].map(([name, said]) => [name, { ...said }]));
+  table.send = () =>
+    setStateValue(
+      "corrections",
+      [...table.corrections].map(([name, said]) => [name, { ...said }]),
+    );
   table.show(decoded(data));
 }
 
@@ -28,7 +35,11 @@ class Table {
       this.all.cells(),
     );
     this.all.use.onchange = () => this.correct(this.usable(), "use", this.all.use.checked);
-    const headings = element("tr", {}, HEADINGS.map((heading) => element("th", { scope: "col" }, heading)));
+    const headings = element(
+      "tr",
+      {},
+      HEADINGS.map((heading) => element("th", { scope: "col" }, heading)),
+    );
     this.node = element("table", { "aria-label": "Who is who" }, element("thead", {}, headings, this.allLine));
     parent.append(element("div", { class: "who" }, this.node, this.names));
   }
@@ -42,7 +53,7 @@ class Table {
   correct(rows, field, value) {
     for (const row of rows) {
       const said = { ...this.said(row), [field]: typeof value === "function" ? value(row) : value };
-      if (OF_THE_OCCASION.includes(field) || field === "placing") delete said.lesson, delete said.joins;
+      if (OF_THE_OCCASION.includes(field) || field === "placing") (delete said.lesson, delete said.joins);
       const { placing, ...others } = said;
       const given = Object.entries({ ...others, ...placing }).filter(([, value]) => value !== null);
       this.corrections.set(row.name, Object.fromEntries(given));
@@ -54,7 +65,11 @@ class Table {
   change(row, field, value) {
     const speaker = this.valueOf(row, "speaker");
     const shared = OF_THE_SPEAKER.includes(field) && speaker;
-    this.correct(shared ? this.usable().filter((other) => this.valueOf(other, "speaker") === speaker) : [row], field, value);
+    this.correct(
+      shared ? this.usable().filter((other) => this.valueOf(other, "speaker") === speaker) : [row],
+      field,
+      value,
+    );
   }
 
   // One answer serves every row that has the same question.
@@ -67,11 +82,23 @@ class Table {
     this.data = data;
     redraw(this.names, data.names, () => data.names.map((name) => element("option", { value: name })));
     this.allLine.hidden = this.usable().length < 2;
-    this.all.showBlank(data.texts, this.ticked().length > 0, this.usable().some((row) => row.needs_rate));
+    this.all.showBlank(
+      data.texts,
+      this.ticked().length > 0,
+      this.usable().some((row) => row.needs_rate),
+    );
 
-    const kinds = [...data.lists.map((list) => [list, ListLine]), ...data.rows.map((row) => [row, row.problem ? ProblemLine : FileLine])];
+    const kinds = [
+      ...data.lists.map((list) => [list, ListLine]),
+      ...data.rows.map((row) => [row, row.problem ? ProblemLine : FileLine]),
+    ];
     const before = this.lines;
-    this.lines = new Map(kinds.map(([{ name }, Kind]) => [name, before.get(name) instanceof Kind ? before.get(name) : new Kind(this, name)]));
+    this.lines = new Map(
+      kinds.map(([{ name }, Kind]) => [
+        name,
+        before.get(name) instanceof Kind ? before.get(name) : new Kind(this, name),
+      ]),
+    );
     for (const [name, line] of before) if (this.lines.get(name) !== line) line.node.remove();
     let previous = this.node.tHead;
     for (const [row] of kinds) {
@@ -94,19 +121,49 @@ class Controls {
         onblur: (event) => (event.target.typing = false),
         onchange: (event) => event.target.validity.valid && change(field, parse(event.target.value.trim())),
       });
-    this.use = element("input", { type: "checkbox", "aria-label": `Use ${of}`, onchange: () => change("use", this.use.checked) });
-    this.speaker = control("input", "speaker", "Speaker of", { list: "who-names", maxlength: 200, placeholder: "Name", autocomplete: "off" });
-    this.first_language = control("input", "first_language", "First language of", { maxlength: 200, placeholder: "First language" }, String);
+    this.use = element("input", {
+      type: "checkbox",
+      "aria-label": `Use ${of}`,
+      onchange: () => change("use", this.use.checked),
+    });
+    this.speaker = control("input", "speaker", "Speaker of", {
+      list: "who-names",
+      maxlength: 200,
+      placeholder: "Name",
+      autocomplete: "off",
+    });
+    this.first_language = control(
+      "input",
+      "first_language",
+      "First language of",
+      { maxlength: 200, placeholder: "First language" },
+      String,
+    );
     this.role = control("select", "role", "Role of", {});
     this.accent = control("input", "accent", "Accent of", { maxlength: 60, placeholder: "Accent" }, String);
-    this.recorded_on = control("input", "recorded_on", "Date of", { type: "date", min: "1970-01-01", max: "2999-12-31" });
-    this.rate = control("input", "rate", "Frames a second of", { type: "number", min: 1, max: 2000, step: "any", placeholder: "Frames a second" }, (value) => Number(value) || null);
+    this.recorded_on = control("input", "recorded_on", "Date of", {
+      type: "date",
+      min: "1970-01-01",
+      max: "2999-12-31",
+    });
+    this.rate = control(
+      "input",
+      "rate",
+      "Frames a second of",
+      { type: "number", min: 1, max: 2000, step: "any", placeholder: "Frames a second" },
+      (value) => Number(value) || null,
+    );
     this.text = control("select", "text", "Text of", {}, (value) => this.text.value || null);
     this.placing = control("select", "placing", "Lesson of", {}, JSON.parse);
   }
 
   cells() {
-    const pairs = [[this.speaker, this.first_language], [this.role, this.accent], [this.recorded_on, this.rate], [this.text, this.placing]];
+    const pairs = [
+      [this.speaker, this.first_language],
+      [this.role, this.accent],
+      [this.recorded_on, this.rate],
+      [this.text, this.placing],
+    ];
     return pairs.map((pair) => element("td", {}, element("div", { class: "pair" }, pair)));
   }
 
@@ -127,7 +184,12 @@ class FileLine {
     this.notes = element("td", { colspan: HEADINGS.length - 2 });
     const use = element("td", { rowspan: 2 }, this.controls.use);
     const file = element("th", { scope: "row", rowspan: 2 }, name, this.contents);
-    this.node = element("tbody", {}, element("tr", {}, use, file, this.controls.cells()), element("tr", {}, this.notes));
+    this.node = element(
+      "tbody",
+      {},
+      element("tr", {}, use, file, this.controls.cells()),
+      element("tr", {}, this.notes),
+    );
   }
 
   show(row) {
@@ -143,7 +205,11 @@ class FileLine {
     }
     offer(controls.role, value("role") ? ROLES : [["", "Choose…"], ...ROLES], value("role"));
     offer(controls.text, [["", "As chosen above"], ...table.data.texts.map((title) => [title, title])], value("text"));
-    offer(controls.placing, row.lessons.map(([placing, label]) => [JSON.stringify(placing), label]), JSON.stringify(row.lesson));
+    offer(
+      controls.placing,
+      row.lessons.map(([placing, label]) => [JSON.stringify(placing), label]),
+      JSON.stringify(row.lesson),
+    );
     controls.first_language.hidden = !row.is_new;
     controls.accent.hidden = value("role") !== "native";
     controls.rate.hidden = !row.needs_rate;
@@ -156,7 +222,9 @@ class FileLine {
   }
 
   asking(question) {
-    const answers = Object.keys(question.answers).map((label) => button(label, () => this.table.answer(question, label)));
+    const answers = Object.keys(question.answers).map((label) =>
+      button(label, () => this.table.answer(question, label)),
+    );
     return element("div", { class: "question" }, element("span", {}, question.sentence), answers);
   }
 }
@@ -164,7 +232,11 @@ class FileLine {
 class ProblemLine {
   constructor(_table, name) {
     this.note = element("td", { colspan: HEADINGS.length - 2 });
-    this.node = element("tbody", {}, element("tr", {}, element("td"), element("th", { scope: "row" }, name), this.note));
+    this.node = element(
+      "tbody",
+      {},
+      element("tr", {}, element("td"), element("th", { scope: "row" }, name), this.note),
+    );
   }
 
   show(row) {
@@ -178,7 +250,9 @@ class ListLine extends ProblemLine {
     super(table, name);
     const onchange = (event) => table.correct([{ name }], "use", event.target.checked);
     const checked = table.said({ name }).use !== false;
-    this.node.querySelector("td").append(element("input", { type: "checkbox", checked, "aria-label": `Use ${name}`, onchange }));
+    this.node
+      .querySelector("td")
+      .append(element("input", { type: "checkbox", checked, "aria-label": `Use ${name}`, onchange }));
   }
 
   show(list) {

@@ -14,7 +14,9 @@ function scriptAddress(text) {
 async function openTrack(kind, wishes, id) {
   const devices = await navigator.mediaDevices.enumerateDevices();
   const isThere = id && devices.some((device) => device.deviceId === id);
-  const stream = await navigator.mediaDevices.getUserMedia({ [kind]: { ...wishes, deviceId: isThere ? { exact: id } : id } });
+  const stream = await navigator.mediaDevices.getUserMedia({
+    [kind]: { ...wishes, deviceId: isThere ? { exact: id } : id },
+  });
   return stream.getTracks()[0];
 }
 

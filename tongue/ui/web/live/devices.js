@@ -1,21 +1,35 @@
 // The bar that turns the devices on and off, remembers which they are, and says what to do when one fails.
-import { button, dropdown, element, redraw } from "../dom.js";
+import { button, dropdown, element, problemNotice, redraw, setText } from "../dom.js";
 import { canSendPictures, Capture, NO_PICTURES } from "./capture.js";
 import { Meter } from "./meter.js";
 
 const REMEMBERED = "tongue-devices";
-const FAULTS = { NotAllowedError: "refused", SecurityError: "refused", NotFoundError: "absent", OverconstrainedError: "absent" };
+const FAULTS = {
+  NotAllowedError: "refused",
+  SecurityError: "refused",
+  NotFoundError: "absent",
+  OverconstrainedError: "absent",
+};
 const FEWEST_FRAMES = 20; // a second
-const SIDES = [[null, "found by Tongue"], ["left", "on the left"], ["right", "on the right"]];
+const SIDES = [
+  [null, "found by Tongue"],
+  ["left", "on the left"],
+  ["right", "on the right"],
+];
 const FOR_TEACHERS = {
   start: "Turn on the devices",
-  insecure: "Browsers allow a microphone and a capture card only at localhost or over HTTPS. Use Tongue’s own computer, or give Tongue a certificate: see “Sharing” in the manual.",
-  cameraRefused: "The browser is not allowed to use the camera, which is what it calls a capture card. Press the icon beside this page’s address, allow it, and try again.",
-  noCamera: "No capture card was found, so this is the microphone alone. Plug one in, then turn the devices off and on.",
-  otherCamera: "The capture card that was chosen last time is not here. Check the picture, or plug it in and turn the devices off and on.",
+  insecure:
+    "Browsers allow a microphone and a capture card only at localhost or over HTTPS. Use Tongue’s own computer, or give Tongue a certificate: see “Sharing” in the manual.",
+  cameraRefused:
+    "The browser is not allowed to use the camera, which is what it calls a capture card. Press the icon beside this page’s address, allow it, and try again.",
+  noCamera:
+    "No capture card was found, so this is the microphone alone. Plug one in, then turn the devices off and on.",
+  otherCamera:
+    "The capture card that was chosen last time is not here. Check the picture, or plug it in and turn the devices off and on.",
   oldBrowser: "This browser cannot send pictures, so this is the microphone alone. For ultrasound, use Chrome or Edge.",
   encoder: "The browser could not read the capture card’s picture. Choose another device, or try Chrome or Edge.",
-  fewFrames: "Fewer than 20 pictures a second are arriving, so quick movements will be missed. Close other programs, or check the capture card’s frame rate.",
+  fewFrames:
+    "Fewer than 20 pictures a second are arriving, so quick movements will be missed. Close other programs, or check the capture card’s frame rate.",
   slow: "This computer or the network cannot keep up with the pictures.",
 };
 
@@ -25,10 +39,6 @@ function remembered() {
   } catch {
     return {};
   }
-}
-
-export function problemNotice(sign, sentence) {
-  return sentence && element("div", { class: "notice error", role: "alert" }, element("b", {}, sign), sentence);
 }
 
 export class Devices {
@@ -80,7 +90,8 @@ export class Devices {
     } finally {
       this.listed = await navigator.mediaDevices.enumerateDevices();
     }
-    if (camera && capture.video && capture.video.getSettings().deviceId !== camera) this.remark = this.wording.otherCamera;
+    if (camera && capture.video && capture.video.getSettings().deviceId !== camera)
+      this.remark = this.wording.otherCamera;
   }
 
   turnOff(problem = null) {
@@ -117,20 +128,37 @@ export class Devices {
 
   show() {
     const { state, wording, problem, remark, listed, choice, isLocked } = this;
-    redraw(this.controls, [state, wording, listed, choice, isLocked], () => [this.switch(), this.menus(), state === "on" && [this.meter.node, this.hint]]);
+    redraw(this.controls, [state, wording, listed, choice, isLocked], () => [
+      this.switch(),
+      this.menus(),
+      state === "on" && [this.meter.node, this.hint],
+    ]);
     const note = state === "starting" ? wording.starting : this.hasFewFrames ? wording.fewFrames : remark;
-    redraw(this.notices, [problem, note], () => [problemNotice(wording.problem, problem), note && element("div", { class: "notice", role: "status" }, note)]);
+    redraw(this.notices, [problem, note], () => [
+      problemNotice(wording.problem, problem),
+      note && element("div", { class: "notice", role: "status" }, note),
+    ]);
   }
 
   switch() {
-    if (this.state !== "off") return button(this.wording.stop, () => this.turnOff(), { disabled: this.isLocked || null });
-    return button(this.wording.start, () => this.turnOn(), { class: "primary", disabled: !window.isSecureContext || null });
+    if (this.state !== "off")
+      return button(this.wording.stop, () => this.turnOff(), { disabled: this.isLocked || null });
+    return button(this.wording.start, () => this.turnOn(), {
+      class: "primary",
+      disabled: !window.isSecureContext || null,
+    });
   }
 
   menus() {
-    const of = (kind) => this.listed.filter((device) => device.kind === kind && device.label).map((device) => [device.deviceId, device.label]);
+    const of = (kind) =>
+      this.listed
+        .filter((device) => device.kind === kind && device.label)
+        .map((device) => [device.deviceId, device.label]);
     const menu = (label, name, options, chosen) => {
-      const box = Object.assign(dropdown(label, options, chosen, (value) => this.choose({ [name]: value })), { disabled: Boolean(this.isLocked) });
+      const box = Object.assign(
+        dropdown(label, options, chosen, (value) => this.choose({ [name]: value })),
+        { disabled: Boolean(this.isLocked) },
+      );
       return element("label", {}, label, box);
     };
     const inUse = (track, name) => track?.getSettings().deviceId ?? this.choice[name];
@@ -139,12 +167,10 @@ export class Devices {
     const cameras = [...of("videoinput"), [NO_PICTURES, "None: the microphone alone"]];
     return [
       menu(this.wording.microphone, "microphone", microphones, inUse(this.capture?.audio, "microphone")),
-      this.data.teacher && canSendPictures() && menu("Picture", "camera", cameras, inUse(this.capture?.video, "camera") ?? (this.capture && NO_PICTURES)),
+      this.data.teacher &&
+        canSendPictures() &&
+        menu("Picture", "camera", cameras, inUse(this.capture?.video, "camera") ?? (this.capture && NO_PICTURES)),
       this.hasPictures && menu("Tip", "tip", SIDES, this.choice.tip ?? null),
     ];
   }
-}
-
-export function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
 }

@@ -1,6 +1,6 @@
 // Practice: the word to say, each try's verdict and cue, and with ultrasound the live tongue against its target.
-import { button, dropdown, element, redraw } from "../dom.js";
-import { Devices, problemNotice } from "./devices.js";
+import { button, dropdown, element, problemNotice, redraw } from "../dom.js";
+import { Devices } from "./devices.js";
 import { mountLive } from "./mounting.js";
 import { Scope } from "./scope.js";
 import { Tries } from "./tries.js";
@@ -14,11 +14,19 @@ class Practiser {
     this.devices = new Devices("practise", (news) => this.receive(news));
     this.scope = new Scope(() => this.devices.send({ type: "Search" }));
     this.tries = new Tries(() => this.change({ isUnheard: false }));
-    [this.prompt, this.verdict] = [element("div", { class: "live-prompt" }), element("div", { class: "live-verdict", role: "status" })];
+    [this.prompt, this.verdict] = [
+      element("div", { class: "live-prompt" }),
+      element("div", { class: "live-verdict", role: "status" }),
+    ];
     [this.controls, this.aiming] = [element("div", { class: "controls" }), element("div", { class: "controls" })];
     this.scope.node.append(this.aiming);
     const main = element("div", { class: "live-main" }, this.prompt, this.verdict, this.tries.node, this.controls);
-    this.node = element("div", { class: "live player" }, this.devices.node, element("div", { class: "live-columns" }, this.scope.node, main));
+    this.node = element(
+      "div",
+      { class: "live player" },
+      this.devices.node,
+      element("div", { class: "live-columns" }, this.scope.node, main),
+    );
   }
 
   load(data) {
@@ -34,7 +42,14 @@ class Practiser {
 
   begin() {
     this.devices.send({ type: "Practise", ...this.data.drill });
-    this.change({ word: this.data.drill.words[0], isReady: false, isUnheard: false, aim: null, problem: null, toldListening: null });
+    this.change({
+      word: this.data.drill.words[0],
+      isReady: false,
+      isUnheard: false,
+      aim: null,
+      problem: null,
+      toldListening: null,
+    });
   }
 
   close() {
@@ -111,7 +126,13 @@ class Practiser {
     const [from, to] = letters[drill.words.indexOf(word)] ?? [0, 0];
     const instruction = isFitting ? FITTING_HINT : isReady && !isPaused ? phrases.say : phrases.paused;
     redraw(this.prompt, [word, from, instruction], () => [
-      element("p", { class: "live-word", lang: "en" }, word.slice(0, from), element("u", {}, word.slice(from, to)), word.slice(to)),
+      element(
+        "p",
+        { class: "live-word", lang: "en" },
+        word.slice(0, from),
+        element("u", {}, word.slice(from, to)),
+        word.slice(to),
+      ),
       element("p", { class: "quiet" }, instruction),
     ]);
     redraw(this.verdict, [drill, made?.number, isUnheard, problem], () => {
@@ -119,12 +140,22 @@ class Practiser {
       if (isUnheard) return element("div", { class: "notice" }, phrases.unheard);
       return made && element("div", { class: `notice ${made.verdict}` }, element("b", {}, made.headline), made.cue);
     });
-    redraw(this.controls, [phrases, isReady, isPaused, made?.attempt], () => isReady && [
-      button(isPaused ? phrases.resume : phrases.pause, () => this.change({ isPaused: !isPaused })),
-      teacher && made?.attempt && button("Do not count this try", () => this.forget(made)),
-    ]);
+    redraw(
+      this.controls,
+      [phrases, isReady, isPaused, made?.attempt],
+      () =>
+        isReady && [
+          button(isPaused ? phrases.resume : phrases.pause, () => this.change({ isPaused: !isPaused })),
+          teacher && made?.attempt && button("Do not count this try", () => this.forget(made)),
+        ],
+    );
     redraw(this.aiming, [aim, ownTargets, isFitting], () => [
-      element("label", {}, "Target", dropdown("Target", [[null, "The model’s"], ...ownTargets], aim, (attempt) => this.aimAt(attempt))),
+      element(
+        "label",
+        {},
+        "Target",
+        dropdown("Target", [[null, "The model’s"], ...ownTargets], aim, (attempt) => this.aimAt(attempt)),
+      ),
       button("Fit the target", () => this.fitTarget(), { disabled: isFitting || null }),
     ]);
     this.node.dataset.state = isReady ? "listening" : "off";

@@ -1,7 +1,11 @@
 // The text: one sentence in large letters, and all of them below with their verdicts and a way to take each again.
 import { button, clamp, element, redraw } from "../dom.js";
 
-const KEY = [["different", "sounded wrong"], ["unclear", "unclear"], ["missing", "not heard"]];
+const KEY = [
+  ["different", "sounded wrong"],
+  ["unclear", "unclear"],
+  ["missing", "not heard"],
+];
 
 export class Prompter {
   // `retake` is given a sentence's index.
@@ -24,8 +28,19 @@ export class Prompter {
       element("p", { class: "large", "aria-live": "polite" }, sentences[index].flat().join("")),
     ]);
     redraw(this.list, [index, sentences, verdicts, canRecord], () => [
-      element("ol", {}, sentences.map((_, i) => this.row(i))),
-      verdicts.length > 0 && element("div", { class: "key" }, KEY.map(([verdict, meaning]) => element("span", {}, element("span", { class: `word ${verdict}` }, "word"), ` ${meaning}`))),
+      element(
+        "ol",
+        {},
+        sentences.map((_, i) => this.row(i)),
+      ),
+      verdicts.length > 0 &&
+        element(
+          "div",
+          { class: "key" },
+          KEY.map(([verdict, meaning]) =>
+            element("span", {}, element("span", { class: `word ${verdict}` }, "word"), ` ${meaning}`),
+          ),
+        ),
     ]);
   }
 
@@ -45,9 +60,19 @@ export class Prompter {
 
   row(index) {
     const verdicts = this.isRead(index) ? this.verdictsOf(index) : [];
-    const words = this.sentences[index].map(([word, after], i) => [element("span", { class: `word ${verdicts[i] ?? ""}` }, word), after]);
+    const words = this.sentences[index].map(([word, after], i) => [
+      element("span", { class: `word ${verdicts[i] ?? ""}` }, word),
+      after,
+    ]);
     const action = verdicts.length ? "Retake" : "Record";
-    const take = button(action, () => this.retake(index), { "aria-label": `${action} sentence ${index + 1}`, disabled: !this.canRecord || null });
-    return element("li", { "aria-current": index === this.index && "true" }, element("div", {}, element("span", {}, words), take));
+    const take = button(action, () => this.retake(index), {
+      "aria-label": `${action} sentence ${index + 1}`,
+      disabled: !this.canRecord || null,
+    });
+    return element(
+      "li",
+      { "aria-current": index === this.index && "true" },
+      element("div", {}, element("span", {}, words), take),
+    );
   }
 }

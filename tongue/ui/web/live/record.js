@@ -1,6 +1,6 @@
 // The recorder: the live picture beside the sentence to read, and the buttons that make a take.
-import { button, element, redraw } from "../dom.js";
-import { Devices, problemNotice, setText } from "./devices.js";
+import { button, element, problemNotice, redraw, setText } from "../dom.js";
+import { Devices } from "./devices.js";
 import { mountLive } from "./mounting.js";
 import { Prompter } from "./prompter.js";
 import { Scope } from "./scope.js";
@@ -18,8 +18,20 @@ class Recorder {
     this.controls = element("div", { class: "controls" });
     this.status = element("div");
     this.clock = element("span", { class: "live-clock" });
-    const desk = element("div", { class: "live-main" }, this.prompter.current, this.controls, this.status, this.prompter.list);
-    this.node = element("div", { class: "live player" }, this.devices.node, element("div", { class: "live-columns" }, this.scope.node, desk));
+    const desk = element(
+      "div",
+      { class: "live-main" },
+      this.prompter.current,
+      this.controls,
+      this.status,
+      this.prompter.list,
+    );
+    this.node = element(
+      "div",
+      { class: "live player" },
+      this.devices.node,
+      element("div", { class: "live-columns" }, this.scope.node, desk),
+    );
     addEventListener("keydown", (event) => this.press(event), { signal: this.listening.signal });
     this.ticking = setInterval(() => this.showClock(), 250);
   }
@@ -48,7 +60,13 @@ class Recorder {
   record(index, isOneSentence) {
     this.prompter.change({ index });
     this.devices.send({ type: "Record", ...this.data.reading, lesson: this.lesson, palate: this.scope.palate });
-    this.change({ state: "recording", began: performance.now(), isOneSentence, isTakeOfThisLesson: true, outcome: null });
+    this.change({
+      state: "recording",
+      began: performance.now(),
+      isOneSentence,
+      isTakeOfThisLesson: true,
+      outcome: null,
+    });
     this.controls.querySelector(".primary").focus();
   }
 
@@ -103,13 +121,19 @@ class Recorder {
 
   show() {
     const { state, outcome, prompter, devices, isOneSentence } = this;
-    const lacking = devices.state !== "on" ? "Turn on the devices to record." : !this.data.reading.name && "Choose who is reading.";
+    const lacking =
+      devices.state !== "on" ? "Turn on the devices to record." : !this.data.reading.name && "Choose who is reading.";
     const canRecord = state === "idle" && !lacking;
     prompter.change({ canRecord });
     devices.lock(state !== "idle");
-    redraw(this.controls, [state, canRecord, prompter.index, prompter.isAtEnd, isOneSentence], () => this.buttons(canRecord));
+    redraw(this.controls, [state, canRecord, prompter.index, prompter.isAtEnd, isOneSentence], () =>
+      this.buttons(canRecord),
+    );
     const note = state === "analysing" ? "Analysing the take…" : (outcome?.note ?? lacking);
-    redraw(this.status, [note, outcome], () => [note && element("p", { role: "status" }, note), problemNotice("Problem", outcome?.problem)]);
+    redraw(this.status, [note, outcome], () => [
+      note && element("p", { role: "status" }, note),
+      problemNotice("Problem", outcome?.problem),
+    ]);
     this.node.dataset.state = state;
     this.showClock();
   }
@@ -118,9 +142,17 @@ class Recorder {
   buttons(canRecord) {
     const { prompter } = this;
     const previous = button("Previous", () => this.turn(-1), { disabled: prompter.index === 0 || null });
-    const next = (attributes) => button("Next sentence", () => this.turn(1), { disabled: prompter.isAtEnd || null, ...attributes });
+    const next = (attributes) =>
+      button("Next sentence", () => this.turn(1), { disabled: prompter.isAtEnd || null, ...attributes });
     if (this.state !== "recording") {
-      return [button("● Record", () => this.record(prompter.index, false), { class: "primary", disabled: !canRecord || null }), previous, next()];
+      return [
+        button("● Record", () => this.record(prompter.index, false), {
+          class: "primary",
+          disabled: !canRecord || null,
+        }),
+        previous,
+        next(),
+      ];
     }
     const stop = (attributes) => button("■ Stop", () => this.stop(), attributes);
     const isLast = prompter.isAtEnd || this.isOneSentence;
@@ -130,7 +162,8 @@ class Recorder {
 
   showClock() {
     const seconds = Math.floor((performance.now() - this.began) / 1000);
-    if (this.state === "recording") setText(this.clock, `Recording ${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`);
+    if (this.state === "recording")
+      setText(this.clock, `Recording ${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`);
   }
 }
 

@@ -1,7 +1,6 @@
 // The live picture with its contour, target and palate. It can be frozen, wound back, and traced with the palate.
-import { button, element, redraw } from "../dom.js";
+import { button, element, redraw, setText } from "../dom.js";
 import { INK, SIDE, stroke } from "../screen.js";
-import { setText } from "./devices.js";
 
 const SCALE = 2;
 const KEPT_FRAMES = 180;
@@ -18,11 +17,22 @@ export class Scope {
   // `search` asks the server to find the tongue afresh.
   constructor(search) {
     Object.assign(this, { search, frames: [], palate: [], frozenAt: null, draft: null });
-    this.canvas = element("canvas", { width: SCALE * SIDE, height: SCALE * SIDE, role: "img", "aria-label": "The tongue, live", onclick: (event) => this.mark(event) });
+    this.canvas = element("canvas", {
+      width: SCALE * SIDE,
+      height: SCALE * SIDE,
+      role: "img",
+      "aria-label": "The tongue, live",
+      onclick: (event) => this.mark(event),
+    });
     this.legend = element("span", { class: "target-key", hidden: "" }, "target");
     this.hint = element("p", { class: "live-scope-hint", role: "status" });
     this.controls = element("div", { class: "controls" });
-    this.node = element("div", { class: "live-scope", hidden: "" }, element("figure", {}, this.canvas, this.legend, this.hint), this.controls);
+    this.node = element(
+      "div",
+      { class: "live-scope", hidden: "" },
+      element("figure", {}, this.canvas, this.legend, this.hint),
+      this.controls,
+    );
     this.showControls();
   }
 
@@ -77,7 +87,9 @@ export class Scope {
   mark({ offsetX, offsetY }) {
     if (!this.draft || this.frozenAt === null || this.draft.length >= MOST_PALATE_POINTS) return;
     const { origin, step } = this.frame;
-    const point = [offsetX, offsetY].map((offset, axis) => origin[axis] + step[axis] * ((offset * SIDE) / this.canvas.clientWidth - 0.5));
+    const point = [offsetX, offsetY].map(
+      (offset, axis) => origin[axis] + step[axis] * ((offset * SIDE) / this.canvas.clientWidth - 0.5),
+    );
     this.change({ draft: [...this.draft, point] });
   }
 
@@ -92,8 +104,18 @@ export class Scope {
     const last = this.frames.length - 1;
     const wind = (event) => Object.assign(this, { frozenAt: Number(event.target.value) }).draw();
     redraw(this.controls, [isFrozen, draft?.length, palate.length], () => [
-      button(isFrozen ? "Go live" : "Freeze", () => this.change({ frozenAt: isFrozen ? null : this.frames.length - 1 })),
-      isFrozen && element("input", { type: "range", min: 0, max: last, value: this.frozenAt, "aria-label": "Wind back", oninput: wind }),
+      button(isFrozen ? "Go live" : "Freeze", () =>
+        this.change({ frozenAt: isFrozen ? null : this.frames.length - 1 }),
+      ),
+      isFrozen &&
+        element("input", {
+          type: "range",
+          min: 0,
+          max: last,
+          value: this.frozenAt,
+          "aria-label": "Wind back",
+          oninput: wind,
+        }),
       !draft && button(palate.length ? "Trace the palate again" : "Trace the palate", () => this.change({ draft: [] })),
       !draft && palate.length > 0 && button("Remove the palate", () => this.change({ palate: [] })),
       !draft && !isFrozen && button("Find the tongue again", this.search),

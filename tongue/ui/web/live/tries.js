@@ -5,7 +5,7 @@ import { Playback } from "../playback.js";
 const MARKS = { ok: "✓", different: "▲", unclear: "?" };
 const WITH_CLIPS = 12; // the latest tries, which are all that can be played
 
-export function filled(phrase, values) {
+function filled(phrase, values) {
   return phrase.replace(/{(\w+)}/g, (_, name) => values[name]);
 }
 
@@ -50,12 +50,22 @@ export class Tries {
     const good = all.filter((made) => made.verdict === "ok").length;
     const mark = (made) => {
       const label = `${filled(phrases.try, made)}: ${phrases[made.verdict]}`;
-      return button(MARKS[made.verdict], () => this.choose(made), { class: made.verdict, title: label, "aria-label": label, "aria-pressed": String(made === chosen) });
+      return button(MARKS[made.verdict], () => this.choose(made), {
+        class: made.verdict,
+        title: label,
+        "aria-label": label,
+        "aria-pressed": String(made === chosen),
+      });
     };
-    redraw(this.marks, [all.map((made) => made.number), chosen?.number], () => all.length > 0 && [
-      all.filter((made) => made.clip).map(mark),
-      element("span", {}, filled(phrases.tally, { good, all: all.length })),
-    ]);
+    redraw(
+      this.marks,
+      [all.map((made) => made.number), chosen?.number],
+      () =>
+        all.length > 0 && [
+          all.filter((made) => made.clip).map(mark),
+          element("span", {}, filled(phrases.tally, { good, all: all.length })),
+        ],
+    );
     const before = chosen ? this.befores.get(chosen.word) : [...this.befores.values()][0];
     this.showClips([...new Set([before, chosen?.clip])].filter(Boolean));
   }
@@ -75,7 +85,9 @@ export class Tries {
         if (await playing) playback.seek((phoneStart + phoneEnd) / 2);
         this.changed();
       };
-      screen.figure.append(button(`▶ ${this.phrases.play}`, play, { "aria-label": `${this.phrases.play}: ${screen.clip.label}` }));
+      screen.figure.append(
+        button(`▶ ${this.phrases.play}`, play, { "aria-label": `${this.phrases.play}: ${screen.clip.label}` }),
+      );
       screen.draw();
     });
   }

@@ -50,11 +50,19 @@ function newEncoder({ displayWidth, displayHeight }) {
   const scale = Math.min(1, LONGEST_SIDE / Math.max(displayWidth, displayHeight));
   const [width, height] = [displayWidth, displayHeight].map((side) => 2 * Math.round((side * scale) / 2));
   const made = new VideoEncoder({
-    output: (chunk) => sendMedia(chunk.timestamp / 1e6, 0, chunk.byteLength, (message) => chunk.copyTo(new Uint8Array(message, HEADER))),
+    output: (chunk) =>
+      sendMedia(chunk.timestamp / 1e6, 0, chunk.byteLength, (message) => chunk.copyTo(new Uint8Array(message, HEADER))),
     error: () => postMessage({ type: "ended", cause: "encoder" }),
   });
   // "quality" forbids the encoder to drop frames.
-  made.configure({ codec: "vp8", width, height, framerate: 30, bitrate: 30 * BITS_PER_PIXEL * width * height, latencyMode: "quality" });
+  made.configure({
+    codec: "vp8",
+    width,
+    height,
+    framerate: 30,
+    bitrate: 30 * BITS_PER_PIXEL * width * height,
+    latencyMode: "quality",
+  });
   return made;
 }
 

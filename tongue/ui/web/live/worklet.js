@@ -6,7 +6,8 @@ class Tap extends AudioWorkletProcessor {
   }
 
   process([[samples]]) {
-    if (samples) this.worker?.postMessage({ samples, rate: sampleRate, end: currentTime + samples.length / sampleRate });
+    if (samples)
+      this.worker?.postMessage({ samples, rate: sampleRate, end: currentTime + samples.length / sampleRate });
     return true;
   }
 }

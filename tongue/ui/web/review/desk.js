@@ -1,5 +1,5 @@
 // The review of one lesson. Its parts all show one focus, a word or a peak, which changes without asking the server.
-import { decoded, element, redraw } from "../dom.js";
+import { decoded, element, problemNotice, redraw } from "../dom.js";
 import { Chart } from "./chart.js";
 import { CommentBox } from "./comment.js";
 import { Comparing } from "./comparing.js";
@@ -89,11 +89,7 @@ class Desk {
   }
 
   showProblem(problem) {
-    redraw(
-      this.problem,
-      problem ?? null,
-      () => problem && element("div", { class: "notice error", role: "alert" }, element("b", {}, "Problem"), problem),
-    );
+    redraw(this.problem, problem ?? null, () => problemNotice("Problem", problem));
   }
 
   // `position` is a word and `peak` a rank; with neither, `scene` is a stretch of the recording.

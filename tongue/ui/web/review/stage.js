@@ -1,5 +1,5 @@
 // The teacher's player: the chosen scene, with controls for playing, stepping and correcting the contour.
-import { button, checkbox, clamp, dropdown, element, redraw } from "../dom.js";
+import { button, checkbox, clamp, dropdown, element, redraw, setText } from "../dom.js";
 import { Playback } from "../playback.js";
 import { allowCorrecting } from "./correcting.js";
 
@@ -81,8 +81,7 @@ export class Stage {
     const { playing, time, screens } = this.playback;
     const frame = screens[0].clip.frames[screens[0].row];
     if (this.isMoving) this.time = time;
-    const label = playing ? "❚❚ Pause" : "▶ Play";
-    if (this.playButton.textContent !== label) this.playButton.textContent = label;
+    setText(this.playButton, playing ? "❚❚ Pause" : "▶ Play");
     this.readout.textContent = frame === undefined ? `${time.toFixed(2)} s` : `frame ${frame}, ${time.toFixed(2)} s`;
     this.desk.showTime(time);
   }
