@@ -9,6 +9,7 @@ import pytest
 from tests import made
 from tests.school.conftest import DRILL
 from tests.school.test_lessons import lesson_of, of
+from tongue.articulation import matching
 from tongue.core.errors import TongueError
 from tongue.core.options import NO_TEXT, Options
 from tongue.io.audio import AUDIO_RATE, wav_bytes
@@ -91,6 +92,15 @@ def test_the_teachers_choice_of_the_models_outlasts_a_correction_and_a_new_nativ
     learner_in(drill, tmp_path, "Native 3", 3, role="native")
     catch_up(drill)
     assert (lesson_of(drill, "Aiko").references, lesson_of(drill, "Aiko").outdated) == ([], False)
+
+
+def test_a_rehearsal_stores_nothing_and_leaves_no_pair_to_match(drill, monkeypatch):
+    lesson, before = lesson_of(drill, "Aiko"), made.everything(drill)
+    lessons.rehearse(drill, lesson)
+    assert made.everything(drill) == before
+    monkeypatch.setattr(matching, "_match", None)
+    fewer = lessons.draft_lesson(drill, lesson.learner, lesson.references[:1])
+    assert len(fewer.comparison.curves.distances) == 1
 
 
 def test_a_few_natives_of_any_text_sharpen_the_model(drill, tmp_path, monkeypatch):

@@ -14,7 +14,12 @@ _LOG = (255 * np.log1p(np.arange(256)) / np.log(256)).round().astype(np.uint8)
 _ROWS = np.arange(0, HEIGHT, 2)
 """The gradient is sampled on every other row: a block still has 4,608 samples, for half the work."""
 
-_FIRST_BIN = (_ROWS[:, None] // CELL * (WIDTH // CELL) + np.arange(WIDTH) // CELL).astype(np.uint16) * DIRECTIONS
+_LANES = 4
+"""Neighbouring pixels add to separate copies of their cell's histogram, so that no sum waits for the one before."""
+
+_HISTOGRAMS = _LANES, HEIGHT // CELL, WIDTH // CELL, DIRECTIONS
+_COLUMNS = np.arange(WIDTH)
+_FIRST_BIN = np.ravel_multi_index((_COLUMNS % _LANES, _ROWS[:, None] // CELL, _COLUMNS // CELL, 0), _HISTOGRAMS)
 
 
 class _Planes(threading.local):
@@ -52,6 +57,5 @@ def mutis(fan: np.ndarray) -> np.ndarray:
     direction = np.asarray(cv2.convertScaleAbs(p.angle, alpha=DIRECTIONS / (2 * np.pi)), np.uint8) & (DIRECTIONS - 1)
     np.add(_FIRST_BIN, direction, out=p.bins)
     cells = np.bincount(p.bins.ravel(), p.weights.ravel(), _FIRST_BIN[-1, -1] + DIRECTIONS)
-    cells = cells.reshape(HEIGHT // CELL, WIDTH // CELL, DIRECTIONS)
-    pooled = np.lib.stride_tricks.sliding_window_view(cells, (3, 3), axis=(0, 1)).sum(axis=(3, 4))
+    pooled = cv2.boxFilter(cells.reshape(_HISTOGRAMS).sum(axis=0), -1, (3, 3), normalize=False)[1:-1, 1:-1]
     return np.asarray(pooled / (pooled.sum(axis=2, keepdims=True) + 1e-9), np.float16).ravel()
