@@ -9,23 +9,21 @@ from tongue.articulation.assess import assess
 from tongue.articulation.offset import find_offset
 from tongue.core.options import Options
 from tongue.core.reading import Reading, Reference
-from tongue.core.signals import Progress, Word, part_of, silently
+from tongue.core.signals import Progress, Word, silently
+from tongue.core.threads import side_by_side
 from tongue.feedback.calibration import shipped_calibration
 from tongue.feedback.references import check_count, check_texts, excused, native_durations, remarks_on, stand_ins
 from tongue.feedback.results import Comparison
 from tongue.feedback.verdicts import judge
 from tongue.io.files import open_recording
 from tongue.io.recording import Recording
-from tongue.speech.wav2vec2 import Encoder
-from tongue.speech.word_times import NO_MODEL, NOISY, check_text, scored_words
+from tongue.speech.word_times import NO_MODEL, NOISY, ScoredWords, check_text, scored_words
 from tongue.tracking.scan import Scan, scan
 from tongue.trajectories.carrying import with_word_times
 from tongue.trajectories.curves import curves_of, word_distances
 from tongue.trajectories.mutis import mutis_of
 from tongue.trajectories.peaks import find_peaks
 from tongue.trajectories.results import Curves, Method
-
-TRACKING_SHARE = 0.6
 
 
 def read(path: Path | str, options: Options = Options(), *, progress: Progress = silently) -> Reading:
@@ -44,9 +42,12 @@ def read_recording(
 ) -> Reading:
     """`read`, for a recording that was opened with the options' offset. `known` is the text if nothing tells it."""
     describe = mutis_of if with_mutis else None
-    scanned = scan(recording, options, describe=describe, progress=part_of(progress, 0, TRACKING_SHARE))
-    reading = tracked(recording, scanned, options)
-    return with_words(reading, recording, options, part_of(progress, TRACKING_SHARE, 1), known)
+    scanned, scored = side_by_side(
+        lambda step: scan(recording, options, describe=describe, progress=step),
+        lambda step: scored_words(recording, options, step, known),
+        progress,
+    )
+    return with_words(tracked(recording, scanned, options), scored, options)
 
 
 def tracked(recording: Recording, scanned: Scan, options: Options) -> Reading:
@@ -64,16 +65,9 @@ def tracked(recording: Recording, scanned: Scan, options: Options) -> Reading:
     )
 
 
-def with_words(
-    reading: Reading,
-    recording: Recording,
-    options: Options,
-    progress: Progress = silently,
-    known: Sequence[Word] = (),
-    encoder: Encoder | None = None,
-) -> Reading:
-    """Find and score the words afresh, and put the pictures in step with them. Nothing is tracked again."""
-    words, timing, remarks = scored_words(recording, options, progress, known, encoder)
+def with_words(reading: Reading, scored: ScoredWords, options: Options) -> Reading:
+    """A reading with these words in place of any that it had, and its pictures in step with them."""
+    words, timing, remarks = scored
     notes = (*(note for note in reading.notes if note not in (NOISY, NO_MODEL)), *remarks)
     assumed = options.text is None and timing == "none"
     return in_step(replace(reading, words=words, timing=timing, notes=notes, assumed_text=assumed), options.offset)

@@ -15,7 +15,7 @@ from tests.school.conftest import DRILL
 from tests.school.test_lessons import lesson_of, of
 from tongue.core.errors import BadFile, TongueError
 from tongue.core.options import Options
-from tongue.core.signals import Word, silently
+from tongue.core.signals import Word
 from tongue.io.audio import AUDIO_RATE, read_audio
 from tongue.io.files import open_recording
 from tongue.io.movie import write_movie
@@ -158,8 +158,8 @@ def test_takes_that_were_tracked_while_recording_are_stored_with_their_palate(st
     for path in sentence_files(tmp_path)[:2]:
         opened = open_recording(path)
         with store.staging() as scratch:
-            scanned = Scan(opened.contours, "imported")
-            take = analysis.analyse_scanned(opened, scanned, scratch / "take", Options(), silently, palate=palate)
+            scanned, heard = Scan(opened.contours, "imported"), analysis.listen(opened, Options())
+            take = analysis.assemble(opened, scanned, heard, scratch / "take", Options(), palate)
             lesson = intake.keep(store, [take], Person("Aiko"), date.today(), lesson).id
     stored = recording(store, lesson)
     assert (stored.takes, len(load_reading(store, stored).words)) == (2, 6)

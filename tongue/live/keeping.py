@@ -92,7 +92,8 @@ def _analyse(store: Store, journal: Journal, take: Take | None, with_frames: boo
             opened = Recording(_NAME, journal.duration, sound=source, files={source.suffix: source})
             folder.mkdir()
             (journal.folder / media.FRAMES).rename(folder / media.FRAMES)
-            analysed = analysis.analyse_scanned(opened, scanned, folder, options, silently, (), palate, encoder)
+            heard = analysis.listen(opened, options, encoder=encoder)
+            analysed = analysis.assemble(opened, scanned, heard, folder, options, palate)
         else:
             opened = replace(open_recording(source), path=_NAME)
             if opened.pictures:

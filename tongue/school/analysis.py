@@ -14,13 +14,15 @@ from tongue.core.errors import BadFile
 from tongue.core.notes import Note
 from tongue.core.options import Options
 from tongue.core.reading import Reading
-from tongue.core.signals import Contours, Progress, Word, part_of
+from tongue.core.signals import Contours, Progress, Word, silently
+from tongue.core.threads import side_by_side
 from tongue.io.audio import AUDIO_RATE, wav_for_playback
 from tongue.io.files import copy_recording, open_recording, read_overlay
 from tongue.io.recording import Recording
-from tongue.pipeline import TRACKING_SHARE, tracked, with_words
+from tongue.pipeline import tracked, with_words
 from tongue.speech.align import WrongText
 from tongue.speech.wav2vec2 import Encoder
+from tongue.speech.word_times import ScoredWords, scored_words
 from tongue.store import media
 from tongue.store.database import Store
 from tongue.store.speakers import Speaker
@@ -48,28 +50,42 @@ def analyse(
     model = scratch / "model" / media.MODEL if options.tracker == "autoencoder" else None
     with ExitStack() as stack:
         frames = stack.enter_context((folder / media.FRAMES).open("wb")) if recording.pictures else None
-        tracking = part_of(progress, 0, TRACKING_SHARE)
-        scanned = scan(recording, options, describe=mutis_of, frames_file=frames, model=model, progress=tracking)
-    rest = part_of(progress, TRACKING_SHARE, 1)
-    return analyse_scanned(recording, scanned, folder, options, rest, known, palate, encoder)
+        scanned, heard = side_by_side(
+            lambda step: scan(recording, options, describe=mutis_of, frames_file=frames, model=model, progress=step),
+            lambda step: listen(recording, options, step, known, encoder),
+            progress,
+        )
+    return assemble(recording, scanned, heard, folder, options, palate)
 
 
-def analyse_scanned(
+def listen(
+    recording: Recording,
+    options: Options,
+    progress: Progress = silently,
+    known: Sequence[Word] = (),
+    encoder: Encoder | None = None,
+) -> ScoredWords | WrongText:
+    """A take's words, or why it has none. `encoder` may have worked ahead on the audio."""
+    try:
+        return scored_words(recording, options, progress, () if recording.prompt else known, encoder)
+    except WrongText as error:
+        return error
+
+
+def assemble(
     recording: Recording,
     scanned: Scan,
+    heard: ScoredWords | WrongText,
     folder: Path,
     options: Options,
-    progress: Progress,
-    known: Sequence[Word] = (),
     palate: np.ndarray | None = None,
-    encoder: Encoder | None = None,
 ) -> Analysis:
-    """The rest of `analyse`, for a take that has been tracked, such as while it was being recorded.
+    """The rest of `analyse`, for a take that has been tracked and listened to, such as while it was being recorded.
 
     `folder` is on the store's disk, and already holds the frame cache, `media.FRAMES`, if there are pictures. `palate`
-    is (k, 2), in pixels of the picture. `encoder` may have worked ahead on the audio.
+    is (k, 2), in pixels of the picture.
     """
-    reading, complaint = _with_words(tracked(recording, scanned, options), recording, options, progress, known, encoder)
+    reading, complaint = _with_words(tracked(recording, scanned, options), heard, options)
     reading, overlays = _with_overlays(reading, recording)
     if palate is not None:
         overlays["palate"] = Contours(np.zeros(1, int), np.zeros(1), palate[None], np.ones((1, len(palate))))
@@ -91,7 +107,7 @@ def find_words_again(
     old, folder = store.media / take.media, _new_folder(scratch)
     before, playback = media.load(old / media.READING, Reading), media.load(old / media.PLAYBACK, media.Playback)
     recording = open_take(store, take, options) if take.source else _without_source(old, before)
-    reading, complaint = _with_words(before, recording, options, progress, known)
+    reading, complaint = _with_words(before, listen(recording, options, progress, known), options)
     overlays = shifted(playback.overlays, (reading.offset or 0) - (before.offset or 0))
     _save(folder, reading, replace(playback, overlays=overlays), None)
     for file in old.iterdir():
@@ -162,19 +178,11 @@ def _new_folder(scratch: Path) -> Path:
     return folder
 
 
-def _with_words(
-    reading: Reading,
-    recording: Recording,
-    options: Options,
-    progress: Progress,
-    known: Sequence[Word],
-    encoder: Encoder | None = None,
-) -> tuple[Reading, str]:
+def _with_words(reading: Reading, heard: ScoredWords | WrongText, options: Options) -> tuple[Reading, str]:
     """The reading, and why it has no words if it is of another text."""
-    try:
-        return with_words(reading, recording, options, progress, () if recording.prompt else known, encoder), ""
-    except WrongText as error:
-        return replace(reading, words=(), timing="none", assumed_text=False), str(error)
+    if isinstance(heard, WrongText):
+        return replace(reading, words=(), timing="none", assumed_text=False), str(heard)
+    return with_words(reading, heard, options), ""
 
 
 def _with_overlays(reading: Reading, recording: Recording) -> tuple[Reading, dict[str, Contours]]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 from tongue.core.errors import TongueError
 from tongue.core.notes import Note
@@ -20,6 +21,12 @@ from tongue.speech.scoring import score
 from tongue.speech.wav2vec2 import Encoder
 
 NOISY, NO_MODEL = Note("noisy_audio"), Note("no_speech_model")
+
+
+class ScoredWords(NamedTuple):
+    words: tuple[Word, ...]
+    timing: Timing
+    notes: tuple[Note, ...] = ()
 
 
 def check_text(text: str | None) -> None:
@@ -72,16 +79,16 @@ def scored_words(
     progress: Progress = silently,
     known: Sequence[Word] = (),
     encoder: Encoder | None = None,
-) -> tuple[tuple[Word, ...], Timing, list[Note]]:
+) -> ScoredWords:
     """As `find_words`, with the audio's evidence on a TextGrid's words too, or a note of why there is none."""
     words, timing = find_words(recording, options, progress, known, encoder)
     samples = None if timing == "none" else recording.audio(wav2vec2.RATE)
     if samples is None:
-        return words, timing, []
+        return ScoredWords(words, timing)
     if timing == "textgrid":
         try:
             words = score(samples, words, progress, accent=options.accent, encoder=encoder)
         except NotDownloaded:
-            return words, timing, [NO_MODEL]
+            return ScoredWords(words, timing, (NO_MODEL,))
     unjudged = not any(phone.audio for word in words for phone in word.phones)
-    return words, timing, [NOISY] if unjudged and too_noisy(samples) else []
+    return ScoredWords(words, timing, (NOISY,) if unjudged and too_noisy(samples) else ())
