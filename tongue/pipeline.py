@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from tongue.articulation.anatomy import Anatomy
 from tongue.articulation.assess import assess
+from tongue.articulation.fit import Anatomy
 from tongue.articulation.offset import find_offset
 from tongue.core.options import Options
 from tongue.core.reading import Reading, Reference

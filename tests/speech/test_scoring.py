@@ -14,8 +14,9 @@ from tongue.speech import voice
 from tongue.speech.acoustics import frames_of, new_encoder
 from tongue.speech.align import align
 from tongue.speech.download import NotDownloaded
+from tongue.speech.levels import too_noisy
 from tongue.speech.passage import parse
-from tongue.speech.scoring import score, too_noisy
+from tongue.speech.scoring import score
 from tongue.speech.wav2vec2 import RATE
 from tongue.training.speech.augment import with_fan
 

@@ -9,8 +9,6 @@ from tongue.articulation.tracing import Kind, kinds_of
 from tongue.core.geometry import POINTS
 from tongue.core.reading import Reading
 
-__all__ = ["Anatomy", "anatomy_of"]
-
 _LEAST_SECONDS = 1.0
 
 

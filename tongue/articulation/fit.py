@@ -36,6 +36,9 @@ class Anatomy:
     noise: float
     """The variance of their straying from the model, against natives' 1."""
 
+    def has_rest_for(self, kind: Kind) -> bool:
+        return kind == "keypoints" and bool(np.isfinite(self.rest).all())
+
 
 @dataclass(frozen=True, eq=False)
 class Speaker:
@@ -81,7 +84,7 @@ def speaker_of(reading: Reading, kind: Kind, model: NativeModel, anatomy: Anatom
     movement, usual = natives.movement(gestures, observation.times).mean(axis=0), observation.points.mean(axis=0)
     turn, shift = pose_onto(usual, natives.rest + movement)
     rest = usual * turn + shift - movement
-    if anatomy and kind == "keypoints" and np.isfinite(anatomy.rest).all():
+    if anatomy and anatomy.has_rest_for(kind):
         rest = anatomy.rest @ (1, 1j)
         turn, shift = pose_onto(usual, rest + anatomy.vigour * movement)
         observation = replace(observation, shape_variance=_KNOWN_SHAPE)

@@ -47,7 +47,7 @@ def target_for(word: Word, phone_index: int, recent: Contours, anatomy: Anatomy 
     usual = tracing.points[tracing.seen].mean(axis=0)
     turn, shift = pose_onto(usual, natives.rest)
     rest = usual * turn + shift
-    if anatomy and kind == "keypoints" and np.isfinite(anatomy.rest).all():
+    if anatomy and anatomy.has_rest_for(kind):
         rest = anatomy.rest @ (1, 1j)
         turn, shift = pose_onto(usual, rest)
     middle = (gestures.start[asked] + gestures.end[asked]) / 2

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tongue.articulation.anatomy import Anatomy
+from tongue.articulation.fit import Anatomy
 from tongue.articulation.observation import pose_onto
 from tongue.articulation.probe import as_complex, as_points
 from tongue.articulation.target import target_for

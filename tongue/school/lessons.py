@@ -7,7 +7,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from tongue.articulation.anatomy import Anatomy, anatomy_of
+from tongue.articulation.anatomy import anatomy_of
+from tongue.articulation.fit import Anatomy
 from tongue.core.errors import Busy, TongueError, explain
 from tongue.core.reading import Reading, per_reading
 from tongue.core.signals import Contours, Word

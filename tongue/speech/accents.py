@@ -3,14 +3,13 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from tongue.core.options import Accent
 from tongue.core.phonetics import VOWELS
 from tongue.speech.dictionary import Entry, entries
 from tongue.speech.phones import counterparts, phones_of, symbol_of
 from tongue.speech.spelling import spoken
-
-Accent = Literal["any", "american", "british"]
 
 
 class Slot(NamedTuple):

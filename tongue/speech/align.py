@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from tongue.core.errors import BadFile, TongueError
+from tongue.core.options import Accent
 from tongue.core.signals import Progress, Word, silently
 from tongue.speech import levels
-from tongue.speech.accents import Accent, pronunciations
+from tongue.speech.accents import pronunciations
 from tongue.speech.acoustics import frames_of
 from tongue.speech.attempts import find_attempts, last_attempts, other_sayings, placement_confidence
 from tongue.speech.passage import other_printing

@@ -8,10 +8,11 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from tongue.core.onnx_runtime import session
+from tongue.core.options import Accent
 from tongue.core.paths import SHIPPED
 from tongue.core.phonetics import VOWELS, are_english
 from tongue.core.signals import LEFT_OUT, PhoneEvidence, Progress, Word, silently
-from tongue.speech.accents import Accent, Pronunciation, as_given, pronunciations
+from tongue.speech.accents import Pronunciation, as_given, pronunciations
 from tongue.speech.acoustics import COLUMN, SILENCE, Frames, frames_of
 from tongue.speech.description import context, describe, in_context
 from tongue.speech.dictionary import listed
@@ -22,8 +23,6 @@ from tongue.speech.phones import CONSONANTS, SYMBOLS, phones_of, place, with_pho
 from tongue.speech.phrases import Phrase, force_phrases
 from tongue.speech.spelling import spoken
 from tongue.speech.wav2vec2 import STEP, Encoder
-
-__all__ = ["SUBSTITUTES", "score", "too_noisy", "with_evidence"]
 
 WEIGHTS = SHIPPED / "models" / "speech-scorer.onnx"
 """From a phrase's descriptions to (phones, 44) logits: wrong, a vowel added, then each of `SAID`."""

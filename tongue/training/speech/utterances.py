@@ -8,7 +8,8 @@ from typing import Literal
 import numpy as np
 from scipy.linalg import eigh
 
-from tongue.speech.accents import Accent, Pronunciation, as_given, pronunciations
+from tongue.core.options import Accent
+from tongue.speech.accents import Pronunciation, as_given, pronunciations
 from tongue.speech.dictionary import listed
 from tongue.speech.forced import Segments
 from tongue.speech.passage import parse
