@@ -53,7 +53,7 @@ def audio() -> None:
     from benchmarks import words
     from benchmarks.audio import learners, natives, noise
 
-    show("Words found from audio alone", [words.same_words(), words.learner_audio()])
+    show("Words found from audio alone", [words.same_words(), words.same_words(16), words.learner_audio()])
     show("Learners rated by people", learners())
     show("Natives", natives())
     show("A native beside a simulated fan", noise())

@@ -12,6 +12,9 @@ from tongue.speech.align import align
 from tongue.speech.passage import parse
 from tongue.speech.wav2vec2 import RATE
 
+_DELAY = 419
+"""Samples: no whole number of frames."""
+
 
 def _samples(path: Path) -> np.ndarray:
     samples = read_audio(path, RATE)
@@ -19,16 +22,20 @@ def _samples(path: Path) -> np.ndarray:
     return samples
 
 
-def same_words() -> dict[str, object]:
+def same_words(delays: int = 1) -> dict[str, object]:
+    """Each further delay adds 26 ms of silence to the start, which tips the cases that are close."""
     inside = []
     for stem in SAME_WORDS:
         path, given = (
             DATA / "same-words" / f"{stem}.avi",
             read_words(DATA / "same-words" / "word-times" / f"{stem}.TextGrid"),
         )
-        found = align(_samples(path), parse("watch fishing gloves spider"), path)
-        inside += [a.said and b.start <= (a.start + a.end) / 2 <= b.end for a, b in zip(found, given, strict=True)]
-    return {"data": "same-words: middle inside the model-labelled interval", "words": len(inside), "right": sum(inside)}
+        for delay in range(0, delays * _DELAY, _DELAY):
+            found = align(np.pad(_samples(path), (delay, 0)), parse("watch fishing gloves spider"), path)
+            middles = [(word.start + word.end) / 2 - delay / RATE if word.said else np.nan for word in found]
+            inside += [word.start <= middle <= word.end for word, middle in zip(given, middles, strict=True)]
+    data = f"same-words at {delays} delays" if delays > 1 else "same-words"
+    return {"data": f"{data}: middle inside the model-labelled interval", "words": len(inside), "right": sum(inside)}
 
 
 def learner_audio() -> dict[str, object]:

@@ -38,6 +38,13 @@ def test_a_word_that_is_misread_beyond_recognition_is_placed_and_not_missing():
     assert found("the boy was watching sheep", f"{before} M OW G AA L UW _")["sheep"] >= 14
 
 
+def test_a_poor_saying_before_the_teachers_is_a_try_and_not_talk():
+    talk = "_ _ N AW K AE N Y UW T EH L M IY W AH T DH IH S W AH N IH Z _ _ " * 2
+    said = heard(f"{talk} W AA CH _ F IH SH IH NG _ G L AH V Z {talk} F P AY T AX {talk} S P AY D ER {talk}")
+    choices = [pronunciations(text) for text in ("watch", "fishing", "gloves", "spider")]
+    assert [attempt.word for attempt in find_attempts(Frames(said, said), choices, [0] * 4)] == [0, 1, 2, 3, 3]
+
+
 def test_the_last_of_five_tries_counts_though_it_is_wrong():
     assert found("right", "_ _ R AY T _ _ _ _ _ " * 4 + "_ _ L AY T _") == {"right": 42}
 

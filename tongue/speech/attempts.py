@@ -19,6 +19,9 @@ _DRILL_WORDS = 3
 _A_REAL_TRY = 0.55
 """Of the match of the best attempt at the same word."""
 _WELL_HEARD = 0.4
+_AS_WELL = 0.9
+_DISTINCTIVE = 5
+"""Phones. A poor saying of a shorter word cannot be told from other talk."""
 
 
 def find_attempts(
@@ -49,7 +52,27 @@ def find_attempts(
         # The clearer the speaker, the better the phones that are gained must match.
         least = np.clip(best_matches(attempts).mean() * 2 - 1.3, 0, 0.5) if attempts else 0
         attempts = max(attempts, heard(THE_WHOLE), key=lambda own: (best_matches(own) - least).sum())
-    return _with_misread(attempts or heard(SOMETHING, doubt=0.4), frames.is_speech, sizes)
+    if not attempts:
+        attempts = heard(SOMETHING, doubt=0.4)
+    elif is_mostly_talk(attempts, frames.is_speech):  # as in a lesson, where the clearest saying is the teacher's
+        attempts = _with_poorer(attempts, searched(SOMETHING, sorted({attempt.word for attempt in attempts})))
+    return _with_misread(attempts, frames.is_speech, sizes)
+
+
+def _with_poorer(attempts: list[Attempt], candidates: list[Attempt]) -> list[Attempt]:
+    """Add the tries at words already found that were taken for other talk.
+
+    A later one would count in place of the saying that was found, so it must be heard as well as that.
+    """
+    found = {attempt.word: attempt for attempt in attempts}
+
+    def is_a_try(candidate: Attempt) -> bool:
+        last = found[candidate.word]
+        least = max(_WELL_HEARD, _AS_WELL * last.matches.mean() if candidate.start > last.start else 0)
+        is_new = all(candidate.end <= other.start or other.end <= candidate.start for other in attempts)
+        return is_new and len(candidate.matches) >= _DISTINCTIVE and candidate.matches.mean() >= least
+
+    return sorted([*attempts, *filter(is_a_try, candidates)], key=lambda attempt: attempt.start)
 
 
 def _with_misread(attempts: list[Attempt], is_speech: np.ndarray, sizes: np.ndarray) -> list[Attempt]:
