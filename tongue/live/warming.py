@@ -10,5 +10,5 @@ def warm_up() -> None:
     """The speech model is downloaded if it has not been yet."""
     dictionary()
     shipped_model()
-    for weights in (wav2vec2.fetch(), acoustics.WEIGHTS, scoring.WEIGHTS):
+    for weights in (wav2vec2.FRONT_END, wav2vec2.fetch(), acoustics.WEIGHTS, scoring.WEIGHTS):
         session(weights)

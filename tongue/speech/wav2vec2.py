@@ -1,4 +1,7 @@
-"""Describe each 20 ms of audio with the frozen lower layers of wav2vec 2.0, which run on this computer."""
+"""Describe each 20 ms of audio with the frozen lower layers of wav2vec 2.0, which run on this computer.
+
+Its convolutions, half of the work, are replaced by a shipped front end that was trained to give the same features.
+"""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from tongue.core.onnx_runtime import session
+from tongue.core.paths import SHIPPED
 from tongue.core.signals import Progress, silently
 from tongue.core.threads import on_all_cores
 from tongue.speech.download import Download
@@ -15,6 +19,8 @@ HOP = 320
 STEP = HOP / RATE
 """Seconds from one frame to the next."""
 LAYERS = (3, 6, 9)
+REPOSITORY, REVISION = "facebook/wav2vec2-base-960h", "22aad52d435eb6dbaf354bdad9b0da84ce7d6156"
+FRONT_END = SHIPPED / "models" / "speech-front-end.onnx"
 
 _PIECE, _MARGIN, _SHORTEST = 300, 15, 150
 """In frames: what is encoded at a time, the context on each side of it, and the least that a last piece is heard in."""
@@ -30,13 +36,18 @@ def _prepare(published: Path) -> bytes:
 
 MODEL = Download(
     title="speech model",
-    address="facebook/wav2vec2-base-960h/resolve/22aad52d435eb6dbaf354bdad9b0da84ce7d6156/model.safetensors",
+    address=f"{REPOSITORY}/resolve/{REVISION}/model.safetensors",
     sha256="8aa76ab2243c81747a1f832954586bc566090c83a0ac167df6f31f0fa917d74a",
     megabytes=378,
-    name="wav2vec2-base-960h-layers-3-6-9.onnx",
+    name="wav2vec2-base-960h-transformer-3-6-9.onnx",
     prepare=_prepare,
 )
 fetch = MODEL.fetch
+
+
+def standardized(samples: np.ndarray) -> np.ndarray:
+    """Whole frames of audio as the front end takes them."""
+    return np.pad((samples - samples.mean()) / (samples.std() + 1e-7), _OVERHANG).astype(np.float32)
 
 
 class Encoder:
@@ -69,8 +80,8 @@ class Encoder:
         last = min(max(1, len(samples) // HOP), start + _PIECE + _MARGIN)
         first = max(0, min(start - _MARGIN, last - _SHORTEST))
         if (first, start, last) not in self._pieces:
-            audio = np.resize(samples[first * HOP : last * HOP], (last - first) * HOP).astype(np.float32)
-            audio = np.pad((audio - audio.mean()) / (audio.std() + 1e-7), _OVERHANG)
-            features = session(fetch()).run(None, {"audio": audio})[0]
+            audio = standardized(np.resize(samples[first * HOP : last * HOP], (last - first) * HOP))
+            [frames] = session(FRONT_END).run(None, {"audio": audio})
+            [features] = session(fetch()).run(None, {"frames": frames})
             self._pieces[first, start, last] = self._head(features)[start - first :][:_PIECE]
         return self._pieces[first, start, last]
