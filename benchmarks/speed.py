@@ -128,7 +128,8 @@ def app(files: Path, scratch: Path) -> Iterator[Row]:
     def upload(page: Page) -> None:
         page.locator('input[type="file"]').first.set_input_files(minute)
         page.get_by_role("button", name="Add and analyse").click()
-        page.locator(".notice.success").wait_for(timeout=120_000)
+        # A locator would look only twice a second.
+        page.wait_for_function("document.querySelector('.notice.success')", polling=50, timeout=120_000)
 
     times = []
     with chromium() as browser:

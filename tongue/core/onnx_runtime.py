@@ -1,6 +1,7 @@
 """Open the networks that run in ONNX Runtime. It and OpenCV get one thread a call: callers spread whole pieces of work
 over the cores, which wastes less."""
 
+import threading
 from functools import cache
 from pathlib import Path
 
@@ -8,10 +9,17 @@ import cv2
 import onnxruntime
 
 cv2.setNumThreads(1)
+_opening = threading.Lock()
+
+
+def session(weights: Path) -> onnxruntime.InferenceSession:
+    """A network is opened once, however many threads ask for it at the same moment."""
+    with _opening:
+        return _opened(weights)
 
 
 @cache
-def session(weights: Path) -> onnxruntime.InferenceSession:
+def _opened(weights: Path) -> onnxruntime.InferenceSession:
     onnxruntime.disable_telemetry_events()  # besides the variable that core/__init__.py sets
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1

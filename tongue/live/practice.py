@@ -24,8 +24,8 @@ from tongue.live.overlay import Overlay
 from tongue.live.pauses import LONGEST, Pauses, Utterance
 from tongue.live.targets import Targets, best_row
 from tongue.live.tracing import Tracing
-from tongue.live.warming import warm_up
 from tongue.school.lessons import anatomy_for
+from tongue.school.warming import warm_up
 from tongue.store import attempts
 from tongue.store.attempts import Filmed, Try
 from tongue.store.database import Store

@@ -13,8 +13,8 @@ from tongue.live.journal import Journal, Label
 from tongue.live.keeping import keep
 from tongue.live.overlay import Overlay
 from tongue.live.take import Take
-from tongue.live.warming import warm_up
 from tongue.school.intake import Added
+from tongue.school.warming import warm_up_aside
 from tongue.speech.word_times import check_text
 from tongue.store.database import Store
 from tongue.store.recordings import recording
@@ -30,7 +30,7 @@ class Recorder:
     def __init__(self, store: Store, overlay: Overlay | None, report: Callable[[Added | str], None]) -> None:
         self._store, self._overlay, self._report = store, overlay, report
         self._take: Take | None = None
-        threading.Thread(target=_warm_up_quietly, daemon=True).start()
+        warm_up_aside()
 
     def start(self, label: Label, time: float) -> None:
         self.stop()
@@ -72,8 +72,3 @@ class Recorder:
             self._report(keep(self._store, take.journal, take))
         except Exception as error:
             self._report(explain(error))
-
-
-def _warm_up_quietly() -> None:
-    with suppress(TongueError):  # a lesson says for itself that the speech model could not be downloaded
-        warm_up()
