@@ -64,3 +64,12 @@ def test_analysing_and_opening_every_page_connects_and_writes_nowhere_else(visit
     assert str(school.path) in written
     allowed = (school.folder, downloads(), "/dev/null")
     assert [path for path in written if not any(map(Path(path).is_relative_to, allowed))] == []
+
+
+def test_opening_upload_begins_no_download(visitor, tmp_path):
+    offline = {"HF_HUB_OFFLINE": "1", "TONGUE_MODELS": str(tmp_path / "models")}
+    with served(tmp_path / "store", env=offline) as address:
+        page = visitor(f"{address}/upload")
+        sees(page, "You will see who is who")
+        fine(page)
+    assert not (tmp_path / "models").exists()

@@ -1,10 +1,13 @@
+import shutil
 import threading
 from itertools import count
 
 import pytest
 
+from tongue.core.onnx_runtime import session
 from tongue.core.signals import silently
 from tongue.core.threads import side_by_side
+from tongue.tracking.network import WEIGHTS
 
 
 def endless(progress):
@@ -62,3 +65,9 @@ def test_the_error_does_not_depend_on_which_step_fails_sooner():
         side_by_side(late, early, silently)
     with pytest.raises(IndexError):
         side_by_side(lambda _: None, early, silently)
+
+
+def test_threads_that_ask_for_a_network_together_share_one(tmp_path):
+    weights = shutil.copy(WEIGHTS, tmp_path)
+    one, other = side_by_side(lambda _: session(weights), lambda _: session(weights), silently)
+    assert one is other
