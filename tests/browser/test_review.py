@@ -265,3 +265,13 @@ def test_the_heat_map_keeps_its_headings_on_a_phone(visitor, room):
     frame = table.bounding_box()
     assert table.locator("thead th").last.bounding_box()["y"] == pytest.approx(frame["y"], abs=1)
     assert table.locator("tbody th").last.bounding_box()["x"] == pytest.approx(frame["x"], abs=1)
+
+
+@pytest.mark.parametrize("steps", ["ask(); press()", "press(); ask()"])
+def test_a_click_is_not_lost_when_the_desk_asks_for_frames_at_that_moment(visitor, room, steps):
+    page = open_lesson(visitor, room.address, room.add("Aiko", {"r"}))
+    with page.expect_download(timeout=20_000) as waiting:
+        page.get_by_role("button", name="Report").evaluate(f"""button => {{
+            const [ask, press] = [() => document.querySelector('.desk').desk.server.want([]), () => button.click()];
+            {steps} }}""")
+    assert waiting.value.suggested_filename.startswith("Aiko")

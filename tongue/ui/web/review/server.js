@@ -1,10 +1,11 @@
 // What the desk asks of the server: actions to carry out, and scenes to send.
 // Both are sent as the component's state, again and again until they are answered, because Streamlit may drop a run.
 const PATIENCE = 5000;
+const tick = () => new Promise((passed) => setTimeout(passed));
 
 export class Server {
   constructor() {
-    Object.assign(this, { outbox: [], wanted: [], nextId: Date.now(), idle: Promise.resolve() });
+    Object.assign(this, { outbox: [], wanted: [], nextId: Date.now(), unsent: 0, idle: Promise.resolve() });
     addEventListener("beforeunload", (event) => void (this.outbox.length && event.preventDefault()));
   }
 
@@ -31,6 +32,8 @@ export class Server {
   send(news = {}) {
     const actions = this.outbox.map(({ action }) => action);
     this.setState("asked", { actions, scenes: this.wanted, showing: this.showing, serial: this.nextId++, ...news });
+    this.unsent++;
+    tick().then(() => this.unsent--);
   }
 
   receive({ done, problems }) {
@@ -41,14 +44,16 @@ export class Server {
   }
 
   // A link or button outside the desk waits until the teacher's work is stored, so that leaving loses nothing.
+  // It also waits out the tick of any message: Streamlit would send it along, to the desk alone, and it would be lost.
   holdClicksOutside(desk, signal) {
     let released = null;
     const hold = async (event) => {
       const control = event.target.closest("a[href], button");
-      if (!this.outbox.length || !control || control === released || desk.contains(control)) return;
+      if (!(this.outbox.length || this.unsent) || !control || control === released || desk.contains(control)) return;
       event.preventDefault();
       event.stopPropagation();
       await Promise.race([this.idle, new Promise((giveUp) => setTimeout(giveUp, PATIENCE))]);
+      while (this.unsent) await tick();
       (released = control).click();
       released = null;
     };
