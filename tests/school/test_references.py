@@ -98,7 +98,7 @@ def test_a_rehearsal_stores_nothing_and_leaves_no_pair_to_match(drill, monkeypat
     lesson, before = lesson_of(drill, "Aiko"), made.everything(drill)
     lessons.rehearse(drill, lesson)
     assert made.everything(drill) == before
-    monkeypatch.setattr(matching, "_match", None)
+    monkeypatch.setattr(matching, "_same_moments", None)
     fewer = lessons.draft_lesson(drill, lesson.learner, lesson.references[:1])
     assert len(fewer.comparison.curves.distances) == 1
 

@@ -8,7 +8,7 @@ import numpy as np
 from tongue.articulation.matching import Match, Samples, match, sample
 from tongue.articulation.probe import steadied
 from tongue.articulation.profile import profile_of
-from tongue.core.reading import Reading
+from tongue.core.reading import Reading, per_pair
 from tongue.core.signals import Word
 from tongue.speech.passage import pair
 from tongue.speech.phones import made_by_tongue
@@ -54,29 +54,28 @@ class Evidence:
 
 
 def weigh(one: Reading, others: Sequence[Reading]) -> Evidence:
-    samples = sample(one.words)
-    matches = [match(one, other) for other in others]
-    distances = np.array([m.distance for m in matches])
-    trust = profile_of(one).trust
-    confidence = np.array([m.sure @ trust / trust.sum() for m in matches])
+    rows = zip(*(_against(one, other) for other in others), strict=True)
+    return Evidence(sample(one.words), [match(one, other) for other in others], *map(np.array, rows))
+
+
+@per_pair
+def _against(one: Reading, other: Reading) -> tuple[np.ndarray | float, ...]:
+    """One reference's row of each array of `Evidence`."""
+    samples, matched, trust = sample(one.words), match(one, other), profile_of(one).trust
+    distances, confidence = matched.distance, matched.sure @ trust / trust.sum()
     moments = np.full_like(distances, np.nan)
-    worst, tracked = np.full((2, len(others), len(one.words)), np.nan)
+    worst, tracked = np.full((2, len(one.words)), np.nan)
     for index, part in samples.slices.items():
         free = _tongue_is_free(one.words[index], samples.times[part])
-        moments[:, part] = _smoothed(distances[:, part], confidence[:, part], free)
+        moments[part] = _smoothed(distances[part], confidence[part], free)
         windows_long = max(1, len(free) / WINDOW)
-        worst[:, index] = moments[:, part].max(axis=1) / (1 + _LONG_WORDS * np.log(windows_long))
-        tracked[:, index] = confidence[:, part].mean(axis=1)
-    for row, other in zip(tracked, others, strict=True):
-        row[[i for i, j in pair(one.words, other.words).items() if not is_an_example(other, j)]] = 0
+        worst[index] = moments[part].max() / (1 + _LONG_WORDS * np.log(windows_long))
+        tracked[index] = confidence[part].mean()
+    tracked[[i for i, j in pair(one.words, other.words).items() if not is_an_example(other, j)]] = 0
     clear = np.where(tracked >= _LEAST_SURE, worst, np.nan)
-    levels = np.array([_level(row[np.isfinite(row)]) for row in clear])
-
-    def relative(chords: np.ndarray) -> np.ndarray:
-        return np.asarray(np.log(chords / levels[:, None] + 1e-3))
-
+    level = _level(clear[np.isfinite(clear)])
     instants = distances * _believed(confidence)
-    return Evidence(samples, matches, relative(moments), relative(instants), relative(clear), relative(worst), levels)
+    return (*(np.log(chords / level + 1e-3) for chords in (moments, instants, clear, worst)), level)
 
 
 def is_an_example(reference: Reading, index: int) -> bool:
@@ -86,14 +85,14 @@ def is_an_example(reference: Reading, index: int) -> bool:
 
 
 def _smoothed(distances: np.ndarray, confidence: np.ndarray, free: np.ndarray) -> np.ndarray:
-    """One word's distances, (references, samples) in chords, averaged over windows that stay within the word."""
+    """One word's distances in chords, averaged over windows that stay within the word."""
     count = len(free)
     width = min(count, WINDOW)
     windows = (np.arange(count) - width // 2).clip(0, count - width)[:, None] + np.arange(width)
-    weight = confidence[:, windows] + 1e-6
-    averaged = (distances[:, windows] * weight).sum(axis=2) / weight.sum(axis=2)
+    weight = confidence[windows] + 1e-6
+    averaged = (distances[windows] * weight).sum(axis=1) / weight.sum(axis=1)
     mostly_free = free[windows].mean(axis=1) > 0.5
-    return np.asarray(averaged * _believed(weight.mean(axis=2)) * np.where(mostly_free, _FREE_SHARE, 1))
+    return np.asarray(averaged * _believed(weight.mean(axis=1)) * np.where(mostly_free, _FREE_SHARE, 1))
 
 
 def _believed(confidence: np.ndarray) -> np.ndarray:

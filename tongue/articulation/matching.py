@@ -7,13 +7,12 @@ that it fits badly: it can learn an anatomy but not an error.
 
 from dataclasses import dataclass
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from tongue.articulation.profile import RAYS, profile_of
 from tongue.core.dtw import per_frame, warp
-from tongue.core.reading import Reading, per_reading
+from tongue.core.reading import Reading, per_pair
 from tongue.core.signals import Word
 from tongue.speech.passage import key, said_by_both
 
@@ -81,20 +80,9 @@ def sample(words: tuple[Word, ...]) -> Samples:
     return Samples(index, start + share * (end - start))
 
 
+@per_pair
 def match(one: Reading, other: Reading) -> Match:
-    """Match the samples of `one` to `other`. It is remembered, so that a change of references redoes only new pairs."""
-    known = _matches(one)
-    if other not in known:
-        known[other] = _match(one, other)
-    return known[other]
-
-
-@per_reading
-def _matches(_one: Reading) -> WeakKeyDictionary[Reading, Match]:
-    return WeakKeyDictionary()
-
-
-def _match(one: Reading, other: Reading) -> Match:
+    """Match the samples of `one` to `other`."""
     samples = sample(one.words)
     times, meant = np.full((2, len(samples.times)), np.nan)
     paired = [(i, other.words[j]) for i, j in said_by_both(one.words, other.words)]

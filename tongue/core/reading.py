@@ -89,3 +89,20 @@ def per_reading(derive: Callable[[Reading], Value]) -> Callable[[Reading], Value
         return known[reading]
 
     return remembered
+
+
+def per_pair(derive: Callable[[Reading, Reading], Value]) -> Callable[[Reading, Reading], Value]:
+    """`per_reading` for two, so that a change of references redoes only the new pairs."""
+
+    @per_reading
+    def known_with(_one: Reading) -> WeakKeyDictionary[Reading, Value]:
+        return WeakKeyDictionary()
+
+    @wraps(derive)
+    def remembered(one: Reading, other: Reading) -> Value:
+        known = known_with(one)
+        if other not in known:
+            known[other] = derive(one, other)
+        return known[other]
+
+    return remembered
