@@ -30,8 +30,9 @@ def same_words(delays: int = 1) -> dict[str, object]:
             DATA / "same-words" / f"{stem}.avi",
             read_words(DATA / "same-words" / "word-times" / f"{stem}.TextGrid"),
         )
+        samples = _samples(path)
         for delay in range(0, delays * _DELAY, _DELAY):
-            found = align(np.pad(_samples(path), (delay, 0)), parse("watch fishing gloves spider"), path)
+            found = align(np.pad(samples, (delay, 0)), parse("watch fishing gloves spider"), path)
             middles = [(word.start + word.end) / 2 - delay / RATE if word.said else np.nan for word in found]
             inside += [word.start <= middle <= word.end for word, middle in zip(given, middles, strict=True)]
     data = f"same-words at {delays} delays" if delays > 1 else "same-words"

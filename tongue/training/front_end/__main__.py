@@ -12,7 +12,6 @@ from tongue.speech.wav2vec2 import FRONT_END, REPOSITORY, REVISION
 from tongue.training.front_end.material import pieces
 
 _WIDTHS = (96, 128, 192, 256, 320, 384)
-_PIECES_TO_START = 48
 
 
 def main(
@@ -30,7 +29,7 @@ def main(
     from tongue.training.front_end.export import export
     from tongue.training.front_end.network import published_front_end, published_transformer
     from tongue.training.front_end.shrink import shrink
-    from tongue.training.front_end.train import emphasis, train
+    from tongue.training.front_end.train import PIECES_TO_START, emphasis, train
 
     torch.manual_seed(0)
     published = load_file(hf_hub_download(REPOSITORY, "model.safetensors", revision=REVISION))
@@ -40,8 +39,8 @@ def main(
     typer.echo("Encoding the recordings")
     audio = torch.from_numpy(np.stack(list(pieces(data, count, np.random.default_rng(1)))))
     targets = torch.cat([large(piece).half() for piece in audio.split(1)])
-    small = shrink(large, _WIDTHS, audio[:_PIECES_TO_START])
-    stretch = emphasis(partial(published_transformer, weights), targets[:_PIECES_TO_START].float())
+    small = shrink(large, _WIDTHS, audio[:PIECES_TO_START])
+    stretch = emphasis(partial(published_transformer, weights), targets[:PIECES_TO_START].float())
     train(small, audio, targets, stretch, steps=steps, report=typer.echo)
     export(small, out)
 

@@ -1,6 +1,5 @@
 """Write the front end as ONNX."""
 
-import warnings
 from pathlib import Path
 
 import torch
@@ -8,6 +7,7 @@ from torch import Tensor, nn
 
 from tongue.speech.wav2vec2 import RATE
 from tongue.training.front_end.network import FrontEnd
+from tongue.training.saving import write_onnx
 
 
 class _OnePiece(nn.Module):
@@ -20,14 +20,4 @@ class _OnePiece(nn.Module):
 
 
 def export(network: FrontEnd, target: Path) -> None:
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            _OnePiece(network).eval(),
-            (torch.randn(RATE),),
-            target,
-            input_names=["audio"],
-            output_names=["frames"],
-            dynamic_axes={"audio": {0: "samples"}, "frames": {0: "rows"}},
-            opset_version=20,
-            dynamo=False,
-        )
+    write_onnx(_OnePiece(network), "audio", torch.randn(RATE), target)

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 import torch
-from scipy.linalg import qr
 from torch import Tensor
 from torch.nn import functional
 
 from tongue.training.front_end.network import WIDTH, FrontEnd, some_moments, windows_of
+from tongue.training.pruning import most_telling
 
 
 @torch.no_grad()
@@ -19,7 +19,7 @@ def shrink(large: FrontEnd, widths: Sequence[int], audio: Tensor) -> FrontEnd:
         sums = large.layers[index](theirs)
         theirs, kept = functional.gelu(sums), torch.arange(WIDTH)
         if index < len(widths):
-            kept = _most_telling(theirs, large.convs[index + 1].weight)[: widths[index]]
+            kept = most_telling(some_moments(theirs, 6000), large.convs[index + 1].weight)[: widths[index]]
         if index == 0:
             small.layers[0].load_state_dict({name: own[kept] for name, own in large.layers[0].state_dict().items()})
         else:
@@ -27,13 +27,6 @@ def shrink(large: FrontEnd, widths: Sequence[int], audio: Tensor) -> FrontEnd:
             conv.load_state_dict({"weight": weight.T.reshape(conv.weight.shape), "bias": bias})
         mine = functional.gelu(small.layers[index](mine))
     return small
-
-
-def _most_telling(activations: Tensor, following: Tensor) -> Tensor:
-    """The channels, in order of what each adds to those before it, as the following convolution reads them."""
-    rows = some_moments(activations, 6000)
-    rows = (rows - rows.mean(0)) * following.square().sum((0, 2)).sqrt()
-    return torch.from_numpy(qr(rows.numpy(), mode="r", pivoting=True)[1]).long()
 
 
 def _regression(inputs: Tensor, outputs: Tensor) -> tuple[Tensor, Tensor]:

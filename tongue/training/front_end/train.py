@@ -10,6 +10,9 @@ from torch.nn.utils import parametrize
 
 from tongue.training.front_end.network import FrontEnd, windows_of
 
+PIECES_TO_START = 48
+"""Enough for the statistics that are taken before training."""
+
 _BATCH, _RATE = 4, 0.02
 
 
@@ -49,7 +52,7 @@ def train(
 ) -> None:
     """`audio` is (pieces, samples), and `targets` (pieces, frames, features). Only kernels after the first learn."""
     network.requires_grad_(False)
-    hidden = functional.gelu(network.layers[0](audio[:48, None]))
+    hidden = functional.gelu(network.layers[0](audio[:PIECES_TO_START, None]))
     for conv in network.convs[1:]:
         whitened = _Whitened(conv, hidden)
         conv.weight.zero_().requires_grad_()

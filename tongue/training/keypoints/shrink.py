@@ -2,12 +2,12 @@
 
 import numpy as np
 import torch
-from scipy.linalg import qr
 from torch import Tensor
 from torch.nn import functional
 
 from tongue.training.keypoints.augment import Augmenter
 from tongue.training.keypoints.network import KeypointNetwork, Residual
+from tongue.training.pruning import most_telling
 
 _WINDOWS = 128
 
@@ -35,6 +35,5 @@ def telling_half(activations: Tensor, following: Tensor) -> tuple[Tensor, Tensor
     """The channels that best predict all that the following convolution reads, and the weights of that prediction."""
     rows = activations.movedim(1, -1).flatten(0, 2)[::5]
     rows = rows - rows.mean(0)  # the batch normalization that follows takes up any offset
-    order = qr((rows * following.square().sum((0, 2, 3)).sqrt()).numpy(), mode="r", pivoting=True)[1]
-    kept = torch.from_numpy(order[: len(order) // 2]).long()
+    kept = most_telling(rows, following)[: rows.shape[1] // 2]
     return kept, torch.linalg.lstsq(rows[:, kept], rows).solution

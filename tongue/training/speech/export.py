@@ -1,12 +1,12 @@
 """Write the trained heads as ONNX."""
 
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
 import torch
 from torch import nn
 
+from tongue.training.saving import write_onnx
 from tongue.training.speech.classifier import Classifier
 from tongue.training.speech.scorer import KEPT_COMPONENTS, Scorer
 from tongue.training.speech.utterances import Projection
@@ -34,25 +34,10 @@ class _Ensemble(nn.Module):
         return torch.cat([scorer(descriptions[None]) for scorer in self.scorers]).mean(dim=0)
 
 
-def _write(module: nn.Module, name: str, size: int, target: Path) -> None:
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            module.eval(),
-            (torch.zeros(5, size),),
-            target,
-            input_names=[name],
-            output_names=["output"],
-            dynamic_axes={name: {0: "rows"}, "output": {0: "rows"}},
-            opset_version=20,
-            do_constant_folding=False,
-            dynamo=False,
-        )
-
-
 def write_classifier(projection: Projection, classifier: Classifier, target: Path) -> None:
-    _write(_Acoustics(projection, classifier), "features", len(projection.mean), target)
+    write_onnx(_Acoustics(projection, classifier), "features", torch.zeros(5, len(projection.mean)), target)
 
 
 def write_scorers(scorers: Sequence[Scorer], size: int, target: Path) -> None:
     """As one network that gives the mean of their logits."""
-    _write(_Ensemble(scorers), "phones", size, target)
+    write_onnx(_Ensemble(scorers), "phones", torch.zeros(5, size), target)
