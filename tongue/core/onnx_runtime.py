@@ -2,6 +2,7 @@
 over the cores, which wastes less."""
 
 import threading
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
@@ -9,12 +10,12 @@ import cv2
 import onnxruntime
 
 cv2.setNumThreads(1)
-_opening = threading.Lock()
+_opening: dict[Path, threading.Lock] = defaultdict(threading.Lock)
 
 
 def session(weights: Path) -> onnxruntime.InferenceSession:
     """A network is opened once, however many threads ask for it at the same moment."""
-    with _opening:
+    with _opening[weights]:
         return _opened(weights)
 
 
