@@ -5,8 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from tongue.articulation.fit import Anatomy
-from tongue.articulation.observation import pose_onto
-from tongue.articulation.probe import as_complex, as_points
+from tongue.articulation.placement import moved_with_tongue
 from tongue.articulation.target import target_for
 from tongue.core.signals import Contours, Phone
 from tongue.live.drills import Prompt
@@ -67,13 +66,9 @@ class Targets:
 
 
 def moved_like(own: Filmed, usual: np.ndarray, window: Window) -> np.ndarray:
-    """A try's best contour, moved, turned and scaled as the tongue's usual shape has been since.
-
-    Both are seen through their windows, which turn a tongue upright with its tip on the right.
-    """
-    shape, before = (as_complex(own.window.from_picture(p), 1) for p in (own.contours.points[own.row], own.usual))
-    turn, shift = pose_onto(before, as_complex(window.from_picture(usual), 1))
-    return window.to_picture(as_points(turn * shape + shift, 1))
+    """A try's best contour, in a picture whose tongue now has this `usual` shape."""
+    shape, before = (own.window.from_picture(points) for points in (own.contours.points[own.row], own.usual))
+    return window.to_picture(moved_with_tongue(shape, before, window.from_picture(usual)))
 
 
 def best_row(contours: Contours, phone: Phone, target: np.ndarray | None) -> int:

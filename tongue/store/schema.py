@@ -206,4 +206,12 @@ MIGRATIONS = [
     UNION ALL SELECT DISTINCT media FROM comparison_references UNION ALL SELECT media FROM attempts
     UNION ALL SELECT model FROM speakers;
     """,
+    """
+    CREATE TABLE palates (
+        speaker_id INTEGER NOT NULL,
+        traced_at TIMESTAMP NOT NULL,
+        points DOUBLE[][] NOT NULL,
+        tongue DOUBLE[][] NOT NULL
+    );
+    """,
 ]
