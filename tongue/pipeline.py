@@ -17,6 +17,7 @@ from tongue.feedback.results import Comparison
 from tongue.feedback.verdicts import judge
 from tongue.io.files import open_recording
 from tongue.io.recording import Recording
+from tongue.speech.language import ASSUMED
 from tongue.speech.word_times import NO_MODEL, NOISY, ScoredWords, check_text, scored_words
 from tongue.tracking.scan import Scan, scan
 from tongue.trajectories.carrying import with_word_times
@@ -68,7 +69,7 @@ def tracked(recording: Recording, scanned: Scan, options: Options) -> Reading:
 def with_words(reading: Reading, scored: ScoredWords, options: Options) -> Reading:
     """A reading with these words in place of any that it had, and its pictures in step with them."""
     words, timing, remarks = scored
-    notes = (*(note for note in reading.notes if note not in (NOISY, NO_MODEL)), *remarks)
+    notes = (*(note for note in reading.notes if note not in (NOISY, NO_MODEL, *ASSUMED.values())), *remarks)
     assumed = options.text is None and timing == "none"
     return in_step(replace(reading, words=words, timing=timing, notes=notes, assumed_text=assumed), options.offset)
 

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from tongue.core.options import Side, TrackerName
+from tongue.core.options import Language, Side, TrackerName
 
 if TYPE_CHECKING:
     from tongue.core.signals import Progress
 
 Text = Annotated[str | None, Option(help="What was read. Default: a TextGrid's words, else the Wolf passage.")]
+TextLanguage = Annotated[Language | None, Option(help="The language of the text. Default: told by its spelling.")]
 Tracker = Annotated[TrackerName, Option(help="How the tongue is found.")]
 Tip = Annotated[Side | None, Option(help="The side of the picture that the tongue's tip is on. Default: found.")]
 Rate = Annotated[

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
 
-from tongue.cli.common import Offset, Rate, Text, Tip, Tracker, progress_bar
+from tongue.cli.common import Offset, Rate, Text, TextLanguage, Tip, Tracker, progress_bar
 from tongue.core.errors import BadFile, TongueError
 from tongue.core.notes import Note
 from tongue.core.options import PRESETS, Accent, Options, Setup
@@ -119,6 +119,7 @@ def compare(
         list[Path] | None, Option(help="A native speaker's recording; once for each. Default: the built-in model.")
     ] = None,
     text: Text = None,
+    language: TextLanguage = None,
     features: Annotated[str, Option(help="contour or mutis.")] = "contour",
     stream: Annotated[
         str | None, Option(help="speaker, none, NM-KL and so on. Default: speaker, or NM-KL for MUTIS.")
@@ -142,8 +143,8 @@ def compare(
     from tongue.trajectories.results import Method
 
     method, paths = Method.of(features, stream), [learner, *(reference or ())]
-    options = [Options(text, tracker, rate=fps, offset=offset, accent=accent)]
-    options += [Options(text, tracker, rate=fps)] * (len(paths) - 1)
+    options = [Options(text, tracker, rate=fps, offset=offset, accent=accent, language=language)]
+    options += [Options(text, tracker, rate=fps, language=language)] * (len(paths) - 1)
     check_text(text)
     check_count(len(paths) - 1)
     recordings = [open_recording(p, rate=fps, offset=own.offset or 0) for p, own in zip(paths, options, strict=True)]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 from typer import Argument, Option
 
-from tongue.cli.common import Rate, Text, Tracker, Yes, progress_bar
+from tongue.cli.common import Rate, Text, TextLanguage, Tracker, Yes, progress_bar
 from tongue.core.errors import BadFile, TongueError
 from tongue.core.options import Accent, Options
 
@@ -86,6 +86,7 @@ def import_class(
         Path, Argument(help="A folder or zip with a subfolder or a recording for each speaker, and perhaps class.csv.")
     ],
     text: Text = None,
+    language: TextLanguage = None,
     reference_set: Annotated[str, Option("--set", help="The reference set that the native speakers join.")] = "",
     tracker: Tracker = "keypoints",
     fps: Rate = None,
@@ -100,7 +101,7 @@ def import_class(
     from tongue.store.speakers import speakers
 
     check_text(text)
-    store, options = _store(), Options(text, tracker, rate=fps, accent=accent)
+    store, options = _store(), Options(text, tracker, rate=fps, accent=accent, language=language)
     with store.staging() as scratch:
         plan = make_plan(Surveyor(scratch).survey(folder), list(speakers(store).values()), options)
         if problems := [one.problem for one in plan.lists if one.problem]:

@@ -9,6 +9,9 @@ _WORDING = {
     "ends_early": "The file was not finished properly, so only its first {0:.1f} seconds could be used.",
     "tier_used": "The word times are from the TextGrid's tier “{0}”.",
     "textgrid_unused": "The TextGrid has no tier that holds one word in each interval, so it was not used.",
+    "assumed_english": "No language was stated, so the TextGrid's words were taken to be English, by their spelling.",
+    "assumed_other_language": "No language was stated, and by their spelling the TextGrid's words are not English, so "
+    "they are judged against native recordings alone.",
     # The audio
     "noisy_audio": "The audio is too noisy to judge: record in a quieter room, with the microphone nearer the mouth.",
     "no_speech_model": "The audio has not been judged, because the speech model could not be downloaded.",

@@ -14,6 +14,8 @@ TrackerName = Literal["keypoints", "autoencoder", "edges"]
 TRACKERS: tuple[TrackerName, ...] = get_args(TrackerName)
 Accent = Literal["any", "american", "british"]
 ACCENTS: tuple[Accent, ...] = get_args(Accent)
+Language = Literal["english", "other"]
+LANGUAGES: tuple[Language, ...] = get_args(Language)
 
 MAX_REFERENCES = 40
 
@@ -76,11 +78,15 @@ class Options:
     training: Training = Training()
     accent: Accent = "any"
     """Which native pronunciations count as right."""
+    language: Language | None = None
+    """Of the text. If None, a TextGrid's words are English if they are spelled so, and any other text is English."""
 
     def __post_init__(self) -> None:
         _check("frame rate", self.rate, 1, 2000)
         _check("sound's offset in seconds", self.offset, -60, 60)
         if self.tracker not in TRACKERS:
             raise TongueError(f"There is no tracker called “{self.tracker}”: choose from {', '.join(TRACKERS)}.")
+        if self.language not in (None, *LANGUAGES):
+            raise TongueError(f"The language is english or other, not “{self.language}”.")
         if self.accent not in ACCENTS:
             raise TongueError(f"There is no accent called “{self.accent}”: choose from {', '.join(ACCENTS)}.")

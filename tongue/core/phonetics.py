@@ -47,9 +47,11 @@ def dictionary() -> dict[str, str]:
 
 
 def are_english(words: Sequence[str]) -> bool:
-    """Whether nearly all of some words are in the dictionary, or are numbers."""
+    """Whether nearly all of some words are in the dictionary, or are numbers. It lists the letters of the alphabet
+    too, but those are as likely to label another language's sounds."""
     parts = [part.strip("'") for word in words for part in re.findall(r"[\w']+", re.sub("[’‘ʼ´`]", "'", word.lower()))]
-    return sum(part.isdigit() or part in dictionary() for part in parts) >= _LEAST_LISTED * len(parts)
+    listed = sum(part.isdigit() or part in ("a", "i") or (len(part) > 1 and part in dictionary()) for part in parts)
+    return listed >= _LEAST_LISTED * len(parts)
 
 
 def to_arpabet(labels: Sequence[str], words: Sequence[str] = ()) -> list[str | None] | None:

@@ -182,7 +182,8 @@ def _analyse(
         recording = open_recording(recording.path, rate=options.rate, offset=options.offset or 0)
     elif lesson:
         own = lesson.used_options()
-        options = replace(options, text=own.text, tracker=own.tracker, training=own.training, accent=own.accent)
+        options = replace(options, text=own.text, language=own.language, accent=own.accent)
+        options = replace(options, tracker=own.tracker, training=own.training)
     if text is not None:
         options = replace(options, text=text)
     analysed = analysis.analyse(recording, options, scratch, progress, known_words(store, lesson))

@@ -17,13 +17,13 @@ from tongue.store.recordings import Stored
 from tongue.store.takes import Analysis, Take
 from tongue.tracking.scan import scan
 
-_NEED_NO_TRACKING = {"text", "offset", "accent"}
+_NEED_NO_TRACKING = {"text", "language", "offset", "accent"}
 
 
 def reanalyse(store: Store, number: int, options: Options, progress: Progress = silently, title: str = "") -> None:
     """Each take gets what differs between `options` and the recording's, and keeps the rest of its own.
 
-    Another text, offset or accent alone needs no tracking. A text that was not read is refused, and changes nothing.
+    A text, language, offset or accent needs no tracking. A text that was not read is refused, and changes nothing.
     """
     check_text(options.text)
     stored = recordings.recording(store, number)

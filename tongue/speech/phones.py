@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from tongue.core.phonetics import IPA, VOWELS, are_english
+from tongue.core.phonetics import IPA, VOWELS
 from tongue.core.signals import Phone, Word
 from tongue.speech.dictionary import entries
 from tongue.speech.spelling import SPELLINGS, share_letters, spoken
@@ -116,8 +116,8 @@ def place(word: Word) -> Word:
 
 
 def with_phones(words: Sequence[Word]) -> tuple[Word, ...]:
-    """Fill in the phones that a TextGrid leaves out, and their letters and places, if its words are English."""
-    return tuple(map(_filled, words)) if are_english([word.text for word in words]) else tuple(words)
+    """Fill in the phones that a TextGrid leaves out, and their letters and places, for English words."""
+    return tuple(map(_filled, words))
 
 
 def _filled(word: Word) -> Word:

@@ -10,7 +10,7 @@ from scipy.special import expit, softmax
 from tongue.core.onnx_runtime import session
 from tongue.core.options import Accent
 from tongue.core.paths import SHIPPED
-from tongue.core.phonetics import VOWELS, are_english
+from tongue.core.phonetics import VOWELS
 from tongue.core.signals import LEFT_OUT, PhoneEvidence, Progress, Word, silently
 from tongue.speech.accents import Pronunciation, as_given, pronunciations
 from tongue.speech.acoustics import COLUMN, SILENCE, Frames, frames_of
@@ -55,12 +55,12 @@ def score(
     """The audio's evidence on words whose times are given. `samples` are at 16 kHz.
 
     A word's own phones are what is meant, and they keep their times. A word that has none, or only the dictionary's
-    evenly spaced, gets those of the native pronunciation that fits best. There is no evidence on words that are not
-    English, where nothing is said, or in too much noise.
+    evenly spaced, gets those of the native pronunciation that fits best. The words must be English. There is no
+    evidence where nothing is said, or in too much noise.
     """
     filled = [word.unscored() for word in with_phones(words)]
     choices = {number: own for number, word in enumerate(filled) if (own := _choices(word, accent))}
-    if not choices or not are_english([word.text for word in words]) or is_steady(samples) or too_noisy(samples):
+    if not choices or is_steady(samples) or too_noisy(samples):
         return tuple(filled)
     frames = frames_of(samples, progress, encoder)
     spans = {number: (max(0, round(words[number].start / STEP)), round(words[number].end / STEP)) for number in choices}

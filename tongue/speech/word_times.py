@@ -15,8 +15,8 @@ from tongue.speech import passage, wav2vec2
 from tongue.speech.acoustics import new_encoder
 from tongue.speech.align import NoSpeech, WrongText, align
 from tongue.speech.download import NotDownloaded
+from tongue.speech.language import ASSUMED, in_language, language_of
 from tongue.speech.levels import too_noisy
-from tongue.speech.phones import with_phones
 from tongue.speech.scoring import score
 from tongue.speech.wav2vec2 import Encoder
 
@@ -51,14 +51,14 @@ def find_words(
     if text == NO_TEXT:
         return (), "none"
     if recording.words and text is None:
-        return with_phones(passage.with_sentences(recording.words)), "textgrid"
+        return in_language(passage.with_sentences(recording.words), options.language), "textgrid"
     untimed = passage.with_sentences([Word(word.text) for word in known])
     words = passage.parse(text) if text is not None else untimed or passage.parse(passage.WOLF)
     timed = passage.timed_from(words, recording.words)
     if any(word.said for word in timed):
-        return with_phones(timed), "textgrid"
+        return in_language(timed, options.language), "textgrid"
     samples = recording.audio(wav2vec2.RATE)
-    if samples is not None:
+    if samples is not None and options.language != "other":
         encoder = encoder or new_encoder()
         aligned = partial(
             align, samples, path=recording.path, progress=progress, accent=options.accent, encoder=encoder
@@ -82,13 +82,15 @@ def scored_words(
 ) -> ScoredWords:
     """As `find_words`, with the audio's evidence on a TextGrid's words too, or a note of why there is none."""
     words, timing = find_words(recording, options, progress, known, encoder)
-    samples = None if timing == "none" else recording.audio(wav2vec2.RATE)
+    language = language_of(words, options.language) if timing == "textgrid" else "english"
+    notes = (ASSUMED[language],) if timing == "textgrid" and options.language is None else ()
+    samples = None if timing == "none" or language == "other" else recording.audio(wav2vec2.RATE)
     if samples is None:
-        return ScoredWords(words, timing)
+        return ScoredWords(words, timing, notes)
     if timing == "textgrid":
         try:
             words = score(samples, words, progress, accent=options.accent, encoder=encoder)
         except NotDownloaded:
-            return ScoredWords(words, timing, (NO_MODEL,))
+            return ScoredWords(words, timing, (*notes, NO_MODEL))
     unjudged = not any(phone.audio for word in words for phone in word.phones)
-    return ScoredWords(words, timing, (NOISY,) if unjudged and too_noisy(samples) else ())
+    return ScoredWords(words, timing, (*notes, NOISY) if unjudged and too_noisy(samples) else notes)

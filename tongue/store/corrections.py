@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from tongue.articulation.model import can_say
 from tongue.core.errors import TongueError
 from tongue.core.geometry import resample
 from tongue.core.reading import Reading
 from tongue.core.signals import Contours, Word
-from tongue.speech.phones import with_phones
+from tongue.speech.phones import place
 from tongue.store.database import Store
 from tongue.store.pieces import Piece, Pieces, pieces_of
 from tongue.store.word_reviews import Review, reviews
@@ -84,7 +85,7 @@ def with_boundaries(reading: Reading, reviewed: Mapping[int, Review]) -> Reading
     A phone that has moved loses its audio evidence, which was about another stretch of audio.
     """
     moved = {
-        position: _placed(reading.words[position], review.start_time, review.end_time, review.phone_boundaries)
+        position: _placed(_with_phones(reading, position), review.start_time, review.end_time, review.phone_boundaries)
         for position, review in reviewed.items()
         if review.start_time is not None and review.end_time is not None
     }
@@ -95,9 +96,16 @@ def with_boundaries(reading: Reading, reviewed: Mapping[int, Review]) -> Reading
     return replace(reading, words=tuple(words))
 
 
+def _with_phones(reading: Reading, position: int) -> Word:
+    """A word that was not heard gets the dictionary's phones, unless its text is in another language."""
+    word = reading.words[position]
+    other_language = reading.timing == "textgrid" and not can_say(reading)
+    return word if word.said or other_language else place(Word(word.text, 0, 1, word.sentence))
+
+
 def _placed(word: Word, start: float, end: float, inside: Sequence[float] = ()) -> Word:
     placed = replace(word.moved(start, end), confidence=1.0)
-    phones = placed.phones if word.said else with_phones([placed])[0].phones
+    phones = placed.phones
     if inside and len(inside) == len(phones) - 1:
         spans = zip(phones, (start, *inside), (*inside, end), strict=True)
         phones = tuple(replace(phone, start=first, end=last) for phone, first, last in spans)

@@ -23,7 +23,14 @@ from tongue.ui.shared.parts import component, notice, packed, text
 
 _KEY, _REHEARSED = "desk", "rehearsed recording"
 _SHOWN_ELSEWHERE = {"model_references", "audio_late", "audio_early"}
-_SMALL_PRINT = {"peaks_from_distance", "shipped_variation", "tier_used", "probe_moved", "mixed_accents"}
+_SMALL_PRINT = {
+    "peaks_from_distance",
+    "shipped_variation",
+    "tier_used",
+    "probe_moved",
+    "mixed_accents",
+    "assumed_english",
+}
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,11 @@
 """The controls for how a recording is analysed."""
 
 from dataclasses import asdict, replace
+from typing import Literal
 
 import streamlit as st
 
-from tongue.core.options import ACCENTS, NO_TEXT, PRESETS, TRACKERS, Accent, Options, Training
+from tongue.core.options import ACCENTS, NO_TEXT, PRESETS, TRACKERS, Accent, Language, Options, Training
 from tongue.speech.passage import MAX_LETTERS, WOLF_TITLE
 from tongue.store.database import Store
 from tongue.store.preferences import add_text, texts
@@ -18,6 +19,11 @@ _TRACKERS = {
     "keypoints": "Keypoints (recommended)",
     "autoencoder": "Autoencoder (learns this speaker first)",
     "edges": "Edges",
+}
+_LANGUAGES: dict[Language | Literal["unstated"], str] = {
+    "unstated": "Tell by the spelling",
+    "english": "English",
+    "other": "Another language",
 }
 _ACCENTS = {"any": "American or British", "american": "American only", "british": "British only"}
 
@@ -46,15 +52,25 @@ def text_choice(store: Store, start: str | None, key: str) -> str | None:
 
 
 def method_choices(start: Options, key: str) -> Options:
-    """The accent, the tracker and its training."""
-    left, right = st.columns(2)
-    with left:
+    """The language, the accent, the tracker and its training."""
+    left, middle, right = st.columns(3)
+    languages = list(_LANGUAGES)
+    language = left.selectbox(
+        "Language of the text",
+        languages,
+        languages.index(start.language or "unstated"),
+        _LANGUAGES.__getitem__,
+        f"language-{key}",
+        help="Another language needs a TextGrid with its words, and native recordings of the same text.",
+    )
+    with middle:
         accent = accent_choice(start.accent, key)
     tracker = right.selectbox(
         "Tracker", TRACKERS, TRACKERS.index(start.tracker), _TRACKERS.__getitem__, f"tracker-{key}"
     )
     training = _training(start.training, key) if tracker == "autoencoder" else start.training
-    return replace(start, accent=accent, tracker=tracker, training=training)
+    stated = None if language == "unstated" else language
+    return replace(start, language=stated, accent=accent, tracker=tracker, training=training)
 
 
 def accent_choice(start: Accent, key: str, *, disabled: bool = False) -> Accent:
