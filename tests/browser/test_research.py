@@ -1,6 +1,7 @@
 """The researcher's page."""
 
 import io
+import re
 from xml.etree import ElementTree
 
 import pandas as pd
@@ -14,7 +15,7 @@ from tests.research.study import BEFORE, first_study, lesson_of, study  # noqa: 
 EXHIBITS = {
     "Curves and frames": "Curves",
     "Streams": "Streams",
-    "Trajectories": "Trajectories",
+    "Trajectories": "By speaker",
     "DTW path": "Path",
     "Tongue shapes": "Contours",
 }
@@ -42,8 +43,10 @@ def test_each_exhibit_of_a_lesson_against_the_models_names_its_comparison(visito
         page = visitor(f"{address}/research?comparison={daiki.comparison_id}")
         figure = svg_text(page, "Curves")
         assert all(words in figure for words in ("time (s)", "frogs", f"Comparison {daiki.comparison_id}"))
+        assert "The frames behind peak 1" in svg_text(page, "Frames")
         for exhibit, label in EXHIBITS.items():
             open_view(page, exhibit)
+            assert f"Comparison {daiki.comparison_id}" in svg_text(page, label)
             name, content = downloaded(page, f"{label} as CSV")
             rows = pd.read_csv(io.BytesIO(content))
             assert set(zip(rows.comparison_id, rows.references, strict=True)) == {
@@ -71,6 +74,8 @@ def test_a_before_and_after_study_from_the_filters_to_the_files(visitor, study):
         page.keyboard.press("Enter")
         open_view(page, "words")
         assert sorted(pd.read_parquet(io.BytesIO(downloaded(page, "Words as Parquet")[1])).flagged) == [False, True]
+        choose(page, "Stream", "DL-KL")
+        assert list(table(page, "Words").stream) == ["DL-KL", "DL-KL"]
 
         open_view(page, "Mean contours")
         open_view(page, "Before and after")
@@ -78,6 +83,7 @@ def test_a_before_and_after_study_from_the_filters_to_the_files(visitor, study):
         assert all(words in figure for words in ("root to tip (assumed mm)", "palate", str(BEFORE)))
         assert "Aiko" not in figure
         open_view(page, "Learners and natives")
+        sees(page, "B: r, natives")
         open_view(page, "Export for R")
         rows = table(page, "Study")
         assert (rows.speaker.nunique(), rows.recorded_on.nunique()) == (1, 2)
@@ -94,6 +100,18 @@ def test_a_link_opens_its_comparison_however_old(visitor, study):  # noqa: F811
         assert f"comparison={botan.comparison_id}" in page.url
         page.goto(f"{address}/research?comparison=999999")
         sees(page, "That comparison has been deleted")
+
+
+def test_the_choice_of_simulated_speakers_outlasts_the_filters_and_a_reload(visitor, study):  # noqa: F811
+    study.execute("UPDATE speakers SET simulated = true WHERE name IN ('Daiki', 'Emi')")
+    daiki = lesson_of(study, "Daiki")
+    with served(study.folder) as address:
+        page = visitor(f"{address}/research?view=Trackers")
+        open_view(page, "Simulated")
+        choose(page, "Speaker", "Daiki")
+        expect(page).to_have_url(re.compile(rf"traced={daiki.id}\b"))
+        page.reload()  # which clears Speaker
+        assert downloaded(page, "TextGrid")[0].startswith(f"{daiki.speaker.code}-recording-{daiki.id}-simulated")
 
 
 def test_any_trackers_contours_of_a_recording_with_no_comparison_are_saved(visitor, school):

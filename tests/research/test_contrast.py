@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.research.study import BEFORE, CAR, LOOK, RAIN, RED, RICE, ROCK, SEE, lesson_of
+from tests.research.study import AFTER, BEFORE, CAR, LOOK, RAIN, RED, RICE, ROCK, SEE, add, lesson_of
 from tongue.core.errors import TongueError
 from tongue.school.lessons import current_lesson
 from tongue.school.studies import agreement
-from tongue.school.studies.contrast import NoTokens, Side, contrast, contrast_table
+from tongue.school.studies.contrast import NoTokens, Side, contrast, contrast_table, with_their_natives
 from tongue.school.studies.selection import EVERYONE, Selection
 from tongue.store.decisions import decide
 from tongue.ui.research.contrast_charts import caption, difference, mean_contours
@@ -32,6 +32,42 @@ def test_before_and_after_of_one_learner_is_over_words_and_shows_her_palate(stud
     table = contrast_table(study, found, ["A", "B"]).set_index("side")
     assert list(table.loc["difference"].differs) == list(found.differs)
     assert table.loc["A"].comparison_ids.iloc[0] == str(lesson_of(study, "Aiko", BEFORE).comparison_id)
+
+
+@pytest.mark.parametrize(
+    "sides",
+    [
+        (Side(R, when="first"), Side(R, when="latest")),
+        (Side(R, Selection(role="learner", until=BEFORE)), Side(R, Selection(role="learner", since=AFTER))),
+    ],
+)
+def test_before_and_after_are_of_the_same_people_and_name_the_rest(study, tmp_path, sides):
+    add(study, tmp_path, "Botan", 12, day=AFTER, text="look late see talk")
+    aiko, botan = (lesson_of(study, name).speaker for name in ("Aiko", "Botan"))
+    found = contrast(study, Selection(speakers=(aiko.id, botan.id)).lessons(study), *sides)
+    alone = contrast(study, Selection(speakers=(aiko.id,)).lessons(study), *sides)
+    np.testing.assert_array_equal(found.difference.mean, alone.difference.mean)
+    assert (found.left_out, alone.left_out) == ([botan], [])
+    assert f"tokens on both sides: {botan.code}." in caption(found, "AB")
+    assert set(contrast_table(study, found, "AB").left_out) == {botan.code}
+
+
+def test_one_learner_is_set_against_their_references_and_never_against_themselves(study):
+    own, alone = [lesson_of(study, "Botan")], [lesson_of(study, "Daiki")]
+    assert {one.speaker.name for one in with_their_natives(study, own)} == {"Botan", "Native 1", "Native 2", "Native 3"}
+    assert with_their_natives(study, alone) == alone
+    with pytest.raises(NoTokens, match="very same tokens"):
+        contrast(study, own, Side(R, Selection(role="learner")), Side(R))
+
+
+def test_two_speakers_or_a_band_that_folds_are_drawn_as_their_own_lines(study):
+    two = Selection(speakers=tuple(lesson_of(study, name).speaker.id for name in ("Aiko", "Botan")))
+    found = contrast(study, EVERYONE.lessons(study), Side(R, two), Side(R, Selection(role="native")))
+    learners, natives = found.means
+    assert [trace.fill for trace in mean_contours(found, "AB").data[:5]] == [None, None, None, "toself", None]
+    np.testing.assert_allclose(learners.members.mean(axis=0), learners.contour)
+    assert "a thin line for each of the 2 speakers" in caption(found, "AB")
+    assert not replace(natives, band=replace(natives.band, standard_error=np.full(11, 15.0))).has_band
 
 
 def test_a_learner_differs_from_natives_only_if_the_sound_does(study):

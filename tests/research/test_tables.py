@@ -9,6 +9,7 @@ import pytest
 from benchmarks.simulated import reader
 from tests.research.study import BEFORE, RAIN, TEXT, add, lesson_of
 from tongue.school.lessons import catch_up, current_lesson
+from tongue.school.studies.methods import compare_by, lacking
 from tongue.school.studies.selection import EVERYONE, Selection, results
 from tongue.store.decisions import decide
 from tongue.store.research import Filters
@@ -18,6 +19,7 @@ from tongue.ui.research import charts
 from tongue.ui.research.curves import error_chart
 from tongue.ui.research.exhibits import sentence_choices
 from tongue.ui.research.filters import merged
+from tongue.ui.shared.parts import safe_name
 
 
 def test_a_learner_counts_once_after_a_native_is_added(study, tmp_path):
@@ -33,10 +35,36 @@ def test_a_learner_counts_once_after_a_native_is_added(study, tmp_path):
         assert "Botan" not in table.to_csv() and "Native" not in table.to_csv()
 
 
+def test_any_stream_gives_one_row_a_lesson_against_todays_references(study, tmp_path):
+    method = Method.of("contour", "NM-KL")
+
+    def rows():
+        lessons = EVERYONE.lessons(study)
+        assert [compare_by(study, lesson, method) for lesson in lacking(study, lessons, method)].count(None) > 0
+        assert lacking(study, lessons, method) == [] and EVERYONE.lessons(study) == lessons
+        found, shown = (results(study, "comparisons", lessons, Filters(method=how)) for how in (method, None))
+        assert set(found.stream) == {"NM-KL"} and not found.current.any()
+        found, shown = (table.set_index("recording_id").sort_index() for table in (found, shown))
+        pd.testing.assert_frame_equal(found[["references", "flagged"]], shown[["references", "flagged"]])
+        return found
+
+    botan = lesson_of(study, "Botan")
+    assert rows().references[botan.id].count("recording") == 3
+    add(study, tmp_path, "Native 4", 11, role="native")
+    catch_up(study)
+    assert rows().references[botan.id].count("recording") == 4
+    assert "MUTIS needs pictures" in compare_by(study, lesson_of(study, "Botan"), Method.of("mutis"))
+
+
+def test_a_saved_file_keeps_its_whole_ending():
+    assert safe_name("study-20270104.csv.gz") == "study-20270104.csv.gz"
+    assert safe_name("../Dr. Sato's set.tongueset") == "Dr-Sato-s-set.tongueset"
+
+
 def test_flagged_is_after_the_teachers_say_and_the_filters_narrow(study):
     aiko = lesson_of(study, "Aiko", BEFORE)
     decide(study, current_lesson(study, aiko), [RAIN], "dismissed")
-    words = results(study, "words", [aiko], Filters(word=" RAIN", sentences=(1,), streams=("speaker",)), named=True)
+    words = results(study, "words", [aiko], Filters(word=" RAIN", sentences=(1,), method=Method()), named=True)
     [row] = words.itertuples()
     assert (row.name, row.verdict, row.decision, row.flagged) == ("Aiko", "different", "dismissed", False)
     for kind in ("comparisons", "words", "peaks"):

@@ -179,6 +179,31 @@ def test_deleting_a_set_takes_what_came_in_its_file_and_leaves_the_schools_own(d
     assert not list(other.media.iterdir())
 
 
+def test_an_imported_recording_that_left_its_set_is_no_reference_and_goes_with_the_set(drill, tmp_path):
+    other = open_store(tmp_path / "other school")
+    import_set(other, exported(drill, tmp_path / "ours.tongueset"))
+    aiko, [chosen] = learner_in(other, tmp_path), sets.reference_sets(other)
+    sets.edit_set(other, chosen, chosen.name, "", chosen.members[:1])
+    assert [native.id for native in sets.possible_references(other, aiko)] == chosen.members[:1]
+    removal.delete_set(other, chosen.id)
+    assert (list(recordings(other)), list(speakers(other))) == ([aiko.id], [aiko.speaker.id])
+
+
+def test_stored_natives_make_a_new_set(store, tmp_path):
+    one, other = (learner_in(store, tmp_path, f"Native {seed}", seed, role="native") for seed in (1, 2))
+
+    def members():
+        return {chosen.name: chosen.members for chosen in sets.reference_sets(store)}
+
+    sets.new_set(store, "Glasgow", "Scottish", [other])
+    assert members() == {"Natives": [one.id, other.id], "Glasgow": [other.id]}
+    before = made.everything(store)
+    for name, chosen in (("glasgow", [one]), ("", [other]), ("York", [])):
+        with pytest.raises(TongueError, match="A reference set needs"):
+            sets.new_set(store, name, "", chosen)
+    assert made.everything(store) == before
+
+
 def test_deleting_a_speaker_empties_every_table_and_folder_of_theirs(drill, tmp_path):
     before = made.everything(drill)
     botan = learner_in(drill, tmp_path, "Botan", 5)

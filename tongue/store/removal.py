@@ -54,17 +54,14 @@ def delete_speakers(store: Store, numbers: Sequence[int]) -> None:
 
 
 def delete_set(store: Store, number: int) -> None:
-    """Recordings that came in another school's file go with their last set, and so do their speakers. The school's
-    own stay."""
+    """Recordings that came in another school's file and are in no other set go too, even if they were taken out of
+    this one earlier, and so do their speakers. The school's own stay."""
     with store.transaction(scrub=True):
         if not _ids(store, "reference_sets WHERE id = ?", number):
             raise TongueError("That reference set has been deleted.")
-        members = [row.recording_id for row in store.rows("FROM set_members WHERE reference_set_id = ?", number)]
         store.execute("DELETE FROM set_members WHERE reference_set_id = ?", number)
         imported = store.rows(
-            """SELECT id, speaker_id FROM recordings
-            WHERE id IN ? AND companions = '' AND id NOT IN (SELECT recording_id FROM set_members)""",
-            members,
+            "FROM recordings WHERE companions = '' AND id NOT IN (SELECT recording_id FROM set_members)"
         )
         delete_recordings(store, [row.id for row in imported])
         left_with_nothing = "speakers WHERE id IN ? AND id NOT IN (SELECT speaker_id FROM recordings)"

@@ -5,7 +5,9 @@ from typing import Literal
 
 import pandas as pd
 
+from tongue.feedback.results import VERSION
 from tongue.store.database import Store
+from tongue.trajectories.results import Method
 
 Kind = Literal["comparisons", "words", "peaks"]
 Ids = tuple[int, ...]
@@ -16,11 +18,11 @@ class Filters:
     """Which comparisons of some lessons, and which of their words. An empty filter lets everything through."""
 
     others: bool = False
-    """Whether to take every comparison of a lesson, and not only the one that it shows."""
+    """Whether to take every comparison of a lesson, and not only one."""
     sentences: tuple[int, ...] = ()
     word: str = ""
-    features: tuple[str, ...] = ()
-    streams: tuple[str, ...] = ()
+    method: Method | None = None
+    """In place of the comparison that a lesson shows, the one by this method against the same references."""
     comparisons: Ids = ()
 
 
@@ -28,6 +30,20 @@ CURRENT = Filters()
 """The comparison that each lesson shows, whole."""
 
 _AMONG = "IN (SELECT unnest(?::INTEGER[]))"
+
+_WITH_TODAYS_REFERENCES = f"""
+    (c.id = r.comparison_id OR c.revision = r.revision AND c.version = {VERSION} AND (
+        SELECT list((recording_id, revision) ORDER BY recording_id)
+        FROM comparison_references WHERE comparison_id = c.id
+    ) IS NOT DISTINCT FROM (
+        SELECT list((native.id, native.revision) ORDER BY native.id)
+        FROM comparison_references shown JOIN recordings native ON native.id = shown.recording_id
+        WHERE shown.comparison_id = r.comparison_id
+    ))
+"""
+"""A comparison `c` is the one that its recording `r` shows, or is up to date with that one's references."""
+
+_ONE_A_LESSON = "QUALIFY row_number() OVER (PARTITION BY r.id ORDER BY current DESC, c.id DESC) = 1"
 
 _DESCRIBED = """
     SELECT chosen.*, coalesce(natives, IF(
@@ -79,17 +95,19 @@ def _where(conditions: dict[str, object]) -> tuple[str, list[object]]:
 
 def _chosen(recordings: Ids, filters: Filters, limit: int | None = None) -> tuple[str, list[object]]:
     """The start of a query, which names the comparisons `chosen`, and `described` with their references."""
-    whole, values = _where(
-        {"features IN ?": filters.features, "stream IN ?": filters.streams, "c.id IN ?": filters.comparisons}
-    )
+    method = filters.method
+    by_method = {"features = ?": method.features, "stream = ?": method.stream} if method else {}
+    whole, values = _where({**by_method, "c.id IN ?": filters.comparisons})
+    which = _WITH_TODAYS_REFERENCES if method else "c.id = r.comparison_id"
     words, more = _words(filters)
     sql = f"""
         WITH chosen AS MATERIALIZED (
             SELECT c.recording_id, c.id AS comparison_id, c.id IS NOT DISTINCT FROM r.comparison_id AS current,
                 features, stream, version, c.tracker
             FROM comparisons c JOIN recordings r ON r.id = c.recording_id
-            WHERE r.id {_AMONG} AND {whole} {"" if filters.others else "AND c.id = r.comparison_id"}
+            WHERE r.id {_AMONG} AND {whole} AND {"true" if filters.others else which}
                 {f"AND c.id IN (SELECT comparison_id FROM words WHERE {words})" if more else ""}
+            {_ONE_A_LESSON if method and not filters.others else ""}
             {f"ORDER BY c.id DESC LIMIT {limit}" if limit else ""}
         ), described AS ({_DESCRIBED})"""
     return sql, [recordings, *values, *more]
@@ -120,6 +138,12 @@ def methods(store: Store, recordings: Ids) -> pd.DataFrame:
     """The method and the references of the comparison that each recording shows."""
     chosen, values = _chosen(recordings, CURRENT)
     return store.table(f"{chosen} SELECT * EXCLUDE (current, tracker) FROM described", *values)
+
+
+def compared_by(store: Store, recordings: Ids, method: Method) -> set[int]:
+    """Those of the recordings that `results` has rows of, under a method."""
+    chosen, values = _chosen(recordings, Filters(method=method))
+    return {row.recording_id for row in store.rows(f"{chosen} SELECT recording_id FROM chosen", *values)}
 
 
 def recording_of(store: Store, comparison: int) -> int | None:

@@ -64,6 +64,17 @@ def add_to_set(store: Store, number: int, name: str, accent: str, *, simulated: 
             announce(store, [number])
 
 
+def new_set(store: Store, name: str, accent: str, members: Sequence[Stored]) -> None:
+    """Make a set of native recordings that are already stored."""
+    kinds = {member.speaker.simulated for member in members}
+    if len(kinds) > 1:
+        raise TongueError("Simulated and real recordings cannot be in one reference set.")
+    with store.transaction():
+        empty = ReferenceSet(store.new_id(), "", "", any(kinds), [])
+        store.insert("reference_sets", [{"id": empty.id, "name": "", "accent": "", "simulated": empty.simulated}])
+        edit_set(store, empty, name, accent, [member.id for member in members])
+
+
 def edit_set(store: Store, chosen: ReferenceSet, name: str, accent: str, members: list[int]) -> None:
     with store.transaction():
         other = find_set(store, name, simulated=chosen.simulated)
@@ -99,7 +110,8 @@ def settle_natives(store: Store, numbers: set[int]) -> None:
 
 def _natives_for(store: Store, learner: Stored) -> list[Stored]:
     """Other speakers' native recordings, oldest first: with a tongue to compare, or, if the learner is audio alone,
-    with words to hear. Simulated and real recordings never meet."""
+    with words to hear. Simulated and real recordings never meet, and another school's serve only while in a set."""
+    in_sets = {number for one in store.remembered(reference_sets) for number in one.members}
     return [
         other
         for other in reversed(recordings(store).values())
@@ -108,6 +120,7 @@ def _natives_for(store: Store, learner: Stored) -> list[Stored]:
         and other.speaker.simulated == learner.speaker.simulated
         and (other.has_contours if learner.has_contours else other.timing != "none")
         and not other.wrong_text
+        and (other.companions or other.id in in_sets)
     ]
 
 

@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
-from tongue.articulation.matching import match, sample
+from tongue.articulation.matching import match, sample, size
+from tongue.articulation.profile import profile_of
 from tongue.core.numerics import mean
 from tongue.core.reading import Reading
 from tongue.core.signals import Word
 from tongue.trajectories.peaks import error_curves
 from tongue.trajectories.results import Curves, Method
-from tongue.trajectories.warping import follow, trajectories
+from tongue.trajectories.warping import Rows, after_stream, follow, trajectories
 
 
 def curves_of(learner: Reading, references: Sequence[Reading], method: Method) -> Curves:
@@ -19,7 +21,7 @@ def curves_of(learner: Reading, references: Sequence[Reading], method: Method) -
     if not learner.has_contours or not rows:
         return Curves.empty(len(references))
     filmed = [references[row] for row in rows]
-    if method == Method() and all(len(reading.spans) for reading in (learner, *filmed)):
+    if by_word([learner, *filmed], method):
         times = sample(learner.words).times
         followed = [np.array([m.times, m.distance]) for m in (match(learner, other) for other in filmed)]
     else:
@@ -28,6 +30,24 @@ def curves_of(learner: Reading, references: Sequence[Reading], method: Method) -
     matched, distances = np.full((2, len(references), len(times)), np.nan)
     matched[rows], distances[rows] = np.swapaxes(followed, 0, 1)
     return error_curves(times, matched, distances)
+
+
+def by_word(readings: Sequence[Reading], method: Method) -> bool:
+    """Whether the speakers are matched word by word, through a fitted map, and not sentence by sentence."""
+    return method == Method() and all(len(reading.spans) for reading in readings)
+
+
+def local_costs(readings: Sequence[Reading], native: int, method: Method, rows: Rows, step: int = 1) -> np.ndarray:
+    """(native's rows, learner's rows): the local distance of which `curves_of` reports the values along the path,
+    between every `step`th sample of one sentence. The learner is the first of `readings`."""
+    if by_word(readings, method):
+        matched, own = match(readings[0], readings[native]), rows[0][::step]
+        mapped, weight = (matched.target + matched.excess)[own], matched.weight[own]
+        heights = profile_of(readings[native]).at(sample(readings[native].words).times[rows[1][::step]])[0]
+        return np.array([size(mapped - height, weight) for height in heights])
+    everyone = trajectories(readings, method)
+    mine, theirs = after_stream(everyone[0], everyone[native], rows, method)
+    return np.asarray(cdist(theirs[::step], mine[::step]))
 
 
 def word_distances(words: Sequence[Word], curves: Curves) -> list[float | None]:

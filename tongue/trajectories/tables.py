@@ -10,33 +10,33 @@ from tongue.articulation.matching import Samples
 from tongue.articulation.profile import profile_of
 from tongue.core.errors import TongueError
 from tongue.core.reading import Reading
+from tongue.core.signals import nearest
 from tongue.core.threads import on_all_cores
 from tongue.speech.passage import said_by_both
 from tongue.speech.phones import sound_of
 from tongue.trajectories.results import PAPER_STREAMS, Curves, Features, Method
 from tongue.trajectories.streams import shared_axes
-from tongue.trajectories.warping import Trajectory, Warped, expand, trajectories, warp_sentences
+from tongue.trajectories.warping import Trajectory, expand, follow, trajectories, warp_sentences
 
 PAIRS = ("A:B", "A:C", "B:C")
 
 
-def stream_table(readings: Sequence[Reading], features: Features) -> pd.DataFrame:
-    """Table 2, for a learner A and natives B and C: each pair's mean local distance under each stream.
+def stream_table(readings: Sequence[Reading], features: Features, natives: tuple[int, int] = (1, 2)) -> pd.DataFrame:
+    """Table 2, for the first reading A and two `natives` B and C: the mean of each pair's distance curve under each
+    stream.
 
     A good stream has a small `rank_value`: natives near each other, and equally far from the learner. Every pair is
     measured on the words that all three said, in the learner's sentences.
     """
-    raw = _in_common(trajectories(readings, Method(features, "none")))
+    everyone = trajectories(readings, Method(features, "none"))
+    raw = _in_common([everyone[index] for index in (0, *natives)])
 
     def row(stream: str) -> list[float]:
-        costs = (
-            [w.costs.mean() for w in warp_sentences(a, b, Method(features, stream))] for a, b in combinations(raw, 2)
-        )
-        return [float(np.mean(sentences)) for sentences in costs]
+        return [float(follow(a, b, Method(features, stream))[1].mean()) for a, b in combinations(raw, 2)]
 
     table = pd.DataFrame(list(on_all_cores(row, PAPER_STREAMS)), columns=list(PAIRS))
-    first, second, natives = (table[name] for name in PAIRS)
-    table["rank_value"] = (natives + abs(first - second)) / ((first + second) / 2)
+    first, second, between = (table[name] for name in PAIRS)
+    table["rank_value"] = (between + abs(first - second)) / ((first + second) / 2)
     table["best"] = table.rank_value <= table.rank_value.min() + 1e-6
     table.insert(0, "stream", PAPER_STREAMS)
     return table
@@ -96,17 +96,12 @@ def curve_table(curves: Curves, learner: str, references: Sequence[str]) -> pd.D
     )
 
 
-def path_table(one: Trajectory, other: Trajectory, pieces: Sequence[Warped]) -> pd.DataFrame:
-    """A row for each step of the DTW paths."""
-
-    def steps(piece: Warped) -> pd.DataFrame:
-        mine, theirs = (t.samples.times[piece.rows[i][piece.path[:, i]]] for i, t in enumerate((one, other)))
-        words = [one.words[index].text for index in one.samples.word[piece.rows[0][piece.path[:, 0]]]]
-        return pd.DataFrame(
-            {"sentence": piece.sentence + 1, "word": words, "time": mine, "native_time": theirs, "cost": piece.costs}
-        )
-
-    return pd.concat(map(steps, pieces))
+def path_table(curves: Curves, row: int, learner: Trajectory) -> pd.DataFrame:
+    """The stored DTW path to one reference: a row for each of the learner's samples that has a match."""
+    words = [learner.words[index] for index in learner.samples.word[nearest(learner.samples.times, curves.times)]]
+    about = {"sentence": [word.sentence + 1 for word in words], "word": [word.text for word in words]}
+    path = {"time": curves.times, "native_time": curves.matched[row], "cost": curves.distances[row]}
+    return pd.DataFrame(about | path).dropna(subset="native_time")
 
 
 def sounds_of(reading: Reading) -> list[tuple[str, str, float]]:

@@ -21,6 +21,8 @@ from tongue.trajectories.streams import normalize, shared_axes, subtract_mean, t
 _LONGEST_SENTENCE = 40
 
 Expansion = tuple[list[Series], np.ndarray]
+Rows = tuple[np.ndarray, np.ndarray]
+"""Which samples of each of two speakers."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +38,7 @@ class Warped:
     """One sentence of two speakers."""
 
     sentence: int
-    rows: tuple[np.ndarray, np.ndarray]
-    """Which samples of each speaker."""
+    rows: Rows
     values: tuple[np.ndarray, np.ndarray]
     """After the stream."""
     path: np.ndarray
@@ -102,20 +103,30 @@ def _expand(readings: Sequence[Reading]) -> Expansion:
     return [Series(series.times, scores(series.values)) for series in features], contribution
 
 
-def warp_sentences(one: Trajectory, other: Trajectory, method: Method) -> Iterator[Warped]:
-    """DTW over the words that both said. A very long sentence goes in pieces."""
+def sentence_rows(one: Trajectory, other: Trajectory) -> Iterator[tuple[int, Rows]]:
+    """Each sentence, and both speakers' samples of the words that both said. A very long sentence goes in pieces."""
     pairs = said_by_both(one.words, other.words)
     for (sentence, _), group in groupby(pairs, lambda p: (one.words[p[0]].sentence, _piece(one.words, p[0]))):
         mine, theirs = zip(*group, strict=True)
         rows = np.r_[tuple(one.samples.slices[i] for i in mine)], np.r_[tuple(other.samples.slices[j] for j in theirs)]
-        a, b = one.values[rows[0]], other.values[rows[1]]
-        if method.stream != "speaker":
-            a, b = normalize(a, method.stream), normalize(b, method.stream)
-        elif method.features == "mutis":
-            b, a = turned_onto(b, a)
-        else:
-            a, b = subtract_mean(a), subtract_mean(b)
-        yield Warped(sentence, rows, (a, b), warp(a, b))
+        yield sentence, rows
+
+
+def after_stream(one: Trajectory, other: Trajectory, rows: Rows, method: Method) -> tuple[np.ndarray, np.ndarray]:
+    """Both speakers' features in one sentence."""
+    a, b = one.values[rows[0]], other.values[rows[1]]
+    if method.stream != "speaker":
+        return normalize(a, method.stream), normalize(b, method.stream)
+    if method.features == "mutis":
+        b, a = turned_onto(b, a)
+        return a, b
+    return subtract_mean(a), subtract_mean(b)
+
+
+def warp_sentences(one: Trajectory, other: Trajectory, method: Method) -> Iterator[Warped]:
+    for sentence, rows in sentence_rows(one, other):
+        values = after_stream(one, other, rows, method)
+        yield Warped(sentence, rows, values, warp(*values))
 
 
 def _piece(words: Sequence[Word], index: int) -> int:

@@ -1,7 +1,7 @@
 """The mean contours of any two sets of tokens, and where they differ."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal
 
@@ -13,9 +13,11 @@ from tongue.core.geometry import POINTS
 from tongue.school.studies.selection import EVERYONE, Selection, ids
 from tongue.school.studies.tokens import STATED, tokens_of, trace
 from tongue.store import research
+from tongue.store.comparisons import references_used
 from tongue.store.database import Store
 from tongue.store.outlines import load_palate
-from tongue.store.recordings import Stored
+from tongue.store.recordings import Stored, recordings
+from tongue.store.speakers import Speaker
 from tongue.trajectories import bands
 
 When = Literal["all", "first", "latest"]
@@ -36,6 +38,11 @@ class Side:
     """`first` and `latest` are the days of a speaker who was recorded on more than one."""
     which: Which = "all"
     """After the teacher's say."""
+
+    @property
+    def people(self) -> Selection:
+        """Whose tokens these are, on whatever day."""
+        return replace(self.selection, since=None, until=None)
 
     def lessons(self, among: Sequence[Stored], store: Store) -> list[Stored]:
         wanted = set(ids(self.selection.lessons(store)))
@@ -58,6 +65,8 @@ class Mean:
     """(11, 2) in mm."""
     band: bands.Estimate
     """Across the contour."""
+    members: np.ndarray
+    """(units, 11, 2): the mean of each of the speakers, lessons or words that the band is over."""
     tokens: int
     lessons: list[Stored]
 
@@ -66,6 +75,12 @@ class Mean:
         """The inner and outer edge of the band, each (11, 2)."""
         reach = bands.normals(self.contour) * self.band.margin()[:, None]
         return self.contour - reach, self.contour + reach
+
+    @property
+    def has_band(self) -> bool:
+        """Whether the band can be drawn as one: it is over more than two units, and neither edge folds on itself."""
+        along = np.diff(self.contour, axis=0)
+        return self.band.units > 2 and bool(((np.diff(self.edges, axis=1) * along).sum(axis=2) > 0).all())
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +92,8 @@ class Contrast:
     """Each (k, 2) in mm."""
     assumed_scale: bool
     """Whether any lesson's millimetres are assumed."""
+    left_out: list[Speaker]
+    """Where both sides are of the same people, those who do not have tokens on both."""
 
     @property
     def differs(self) -> np.ndarray:
@@ -104,22 +121,42 @@ class _Gathered:
         """Each token's points along a contour's normals."""
         return pd.DataFrame((self.points * bands.normals(contour)).sum(axis=2), self.index)
 
+    def means(self, level: str) -> np.ndarray:
+        """(units, 11, 2): each unit's mean contour."""
+        units = bands.unit_means(pd.DataFrame(self.points.reshape(len(self.points), -1), self.index))[level]
+        return np.asarray(units.to_numpy().reshape(-1, POINTS, 2))
+
     @property
     def mean(self) -> np.ndarray:
-        speakers = bands.unit_means(pd.DataFrame(self.points.reshape(len(self.points), -1), self.index))["speaker"]
-        return np.asarray(speakers.mean().to_numpy().reshape(POINTS, 2))
+        return np.asarray(self.means("speaker").mean(axis=0))
+
+    @property
+    def speakers(self) -> set[int]:
+        return {lesson.speaker.id for lesson in self.lessons}
 
 
 def contrast(store: Store, lessons: Sequence[Stored], first: Side, second: Side) -> Contrast:
     """At the middle of each token. Every lesson is scaled to their mean size, so that neither a speaker's size nor a
-    scanner's zoom counts as a difference."""
-    one, other = sides = _gather(store, lessons, first, "A"), _gather(store, lessons, second, "B")
-    if len({lesson.speaker.simulated for side in sides for lesson in side.lessons}) > 1:
+    scanner's zoom counts as a difference. If both sides name the same people, only those who are on both are kept."""
+    one, other = _gather(store, lessons, first, "A"), _gather(store, lessons, second, "B")
+    if len({lesson.speaker.simulated for lesson in (*one.lessons, *other.lessons)}) > 1:
         raise TongueError("Simulated and real recordings cannot be compared with each other.")
+    left_out = {}
+    if first.people == second.people:
+        shared, named = one.speakers & other.speakers, set(ids(first.people.lessons(store)))
+        if not shared:
+            raise NoTokens("None of these speakers has tokens on both sides: choose other sounds, days or speakers.")
+        left_out = {r.speaker.id: r.speaker for r in lessons if r.id in named and r.speaker.id not in shared}
+        if one.speakers != other.speakers:
+            kept = [lesson for lesson in lessons if lesson.speaker.id in shared]
+            one, other = _gather(store, kept, first, "A"), _gather(store, kept, second, "B")
+    if one.index.equals(other.index) and np.array_equal(one.points, other.points):
+        raise NoTokens("Both sides have the very same tokens: change the sounds, speakers or lessons of one.")
     size = float(np.mean(list((one.chords_mm | other.chords_mm).values())))
 
     def mean(side: _Gathered) -> Mean:
-        return Mean(side.mean * size, bands.mean_of(side.across(side.mean) * size), len(side.points), side.lessons)
+        band = bands.mean_of(side.across(side.mean) * size)
+        return Mean(side.mean * size, band, side.means(band.level) * size, len(side.points), side.lessons)
 
     midway = (one.mean + other.mean) / 2
     return Contrast(
@@ -127,7 +164,17 @@ def contrast(store: Store, lessons: Sequence[Stored], first: Side, second: Side)
         bands.difference(one.across(midway) * size, other.across(midway) * size),
         [palate * size for palate in (one.palates | other.palates).values()],
         one.assumed_scale or other.assumed_scale,
+        sorted(left_out.values(), key=lambda speaker: speaker.code),
     )
+
+
+def with_their_natives(store: Store, lessons: Sequence[Stored]) -> list[Stored]:
+    """The lessons and, if no native's is among them, the native recordings with which they are compared."""
+    if any(lesson.speaker.role == "native" for lesson in lessons):
+        return list(lessons)
+    used = references_used(store)
+    natives = {number for lesson in lessons if lesson.id in used for number in used[lesson.id][0]}
+    return [*lessons, *(one for one in recordings(store).values() if one.id in natives and one.has_contours)]
 
 
 def _gather(store: Store, among: Sequence[Stored], side: Side, name: str) -> _Gathered:
@@ -171,6 +218,7 @@ def contrast_table(store: Store, found: Contrast, labels: Sequence[str]) -> pd.D
             "units": estimate.units,
             "simulated": found.simulated,
             "scale": "assumed" if found.assumed_scale else STATED,
+            "left_out": " ".join(speaker.code for speaker in found.left_out),
             "trackers": "; ".join(trackers),
             "recording_ids": " ".join(map(str, sorted(set(ids(lessons))))),
             "comparison_ids": " ".join(map(str, sorted(methods.comparison_id))),

@@ -30,6 +30,8 @@ def sets_section(store: Store) -> None:
     else:
         notice("info", "A set is made when you upload native speakers. You can also import one from another school.")
         link("pages/upload.py", "Upload native speakers")
+    with reporting():
+        _new(store, len(known))
     with st.form("import-set", clear_on_submit=True):
         file = st.file_uploader(f"A set from another school ({exchange.SUFFIX})")
         if st.form_submit_button("Import the set") and file:
@@ -39,6 +41,21 @@ def sets_section(store: Store) -> None:
                 name = exchange.import_set(store, path)
             queue(store).wake()
             done(f"The set “{name}” has been imported.")
+
+
+def _new(store: Store, count: int) -> None:
+    """The form starts afresh once the `count` of sets has changed."""
+    natives = {r.id: r for r in recordings(store).values() if r.speaker.role == "native"}
+    if not natives:
+        return
+    labels = distinct({number: r.label() for number, r in natives.items()})
+    with st.expander("A new set of stored recordings"), st.form(f"new-set-{count}", border=False):
+        name, accent = st.text_input("The new set’s name"), st.text_input("Its accent", max_chars=60)
+        members = st.multiselect("Its recordings", list(labels), format_func=labels.__getitem__)
+        if st.form_submit_button("Make the set"):
+            sets.new_set(store, name, accent, [natives[number] for number in members])
+            queue(store).wake()
+            done(f"The set “{name.strip()}” has been made.")
 
 
 def _edit(store: Store, one: sets.ReferenceSet) -> None:
@@ -57,7 +74,8 @@ def _edit(store: Store, one: sets.ReferenceSet) -> None:
         if st.button("Export the set", key=f"export-{one.id}"):
             _export(store, one.id)
         question = (
-            f"Delete the set “{one.label()}”? Recordings that came in another school’s file go with it; your own stay."
+            f"Delete the set “{one.label()}”? Recordings that came from another school and are in no other set go too. "
+            "Your own stay."
         )
         if confirmed("Delete the set", question, key=f"set-{one.id}"):
             removal.delete_set(store, one.id)

@@ -6,12 +6,14 @@ from typing import Literal
 import pandas as pd
 import streamlit as st
 
+from tongue.school.studies.methods import compare_by, lacking
 from tongue.school.studies.selection import results
 from tongue.store import research
 from tongue.store.comparisons import load_lesson
 from tongue.store.database import Store
 from tongue.store.recordings import Stored, recordings
-from tongue.trajectories.results import FEATURES, STREAMS
+from tongue.trajectories.results import FEATURES, STREAMS, Method
+from tongue.ui.research.exhibit_views import show_exhibits
 from tongue.ui.research.exhibits import Exhibits
 from tongue.ui.research.saving import table_buttons
 from tongue.ui.shared.access import Viewer
@@ -25,6 +27,8 @@ _SHOWN_LAST = "role recording_id comparison_id current features stream version t
 
 def show(store: Store, viewer: Viewer, lessons: Sequence[Stored]) -> None:
     kind, filters = _filters(store)
+    if filters.method:
+        _complete(store, viewer, lessons, filters.method)
 
     def table(kind: research.Kind, limit: int | None = None) -> pd.DataFrame:
         return results(store, kind, lessons, filters, named=viewer.sees_names, limit=limit)
@@ -48,24 +52,38 @@ def show(store: Store, viewer: Viewer, lessons: Sequence[Stored]) -> None:
         st.divider()
         gone = "That comparison has been deleted, so the newest is shown."
         number = chosen("Comparison", labels, "comparison", gone=gone)
-        Exhibits(store, viewer, load_lesson(store, number)).show()
+        show_exhibits(Exhibits(store, load_lesson(store, number), named=viewer.sees_names))
 
 
 def _filters(store: Store) -> tuple[research.Kind, research.Filters]:
-    left, middle, right, last = st.columns(4, vertical_alignment="bottom")
-    kind = left.segmented_control("A row for each of the", KINDS, default=KINDS[0], required=True)
-    sentences = middle.multiselect("Sentence", range(1, research.most_sentences(store) + 1), placeholder="All")
-    word = right.text_input("Word")
-    others = last.checkbox(
-        "Every comparison of a lesson",
-        help="Also those with earlier references or another method. A learner then counts more than once.",
+    first, second = st.columns(4, vertical_alignment="bottom"), st.columns(4, vertical_alignment="bottom")
+    kind = first[0].segmented_control("A row for each of the", KINDS, default=KINDS[0], required=True)
+    sentences = first[1].multiselect("Sentence", range(1, research.most_sentences(store) + 1), placeholder="All")
+    word = first[2].text_input("Word")
+    others = first[3].checkbox(
+        "Every comparison of a lesson", help="Also those with earlier references. A learner then counts more than once."
     )
-    features, streams = list[str](), list[str]()
-    if others:
-        left, right = st.columns(2)
-        features += left.multiselect("Features", FEATURES, placeholder="All")
-        streams += right.multiselect("Stream", STREAMS, placeholder="All")
-    return kind, research.Filters(others, tuple(sentences), word, tuple(features), tuple(streams))
+    features = second[0].selectbox("Features", FEATURES, None, placeholder="Each lesson’s own")
+    stream = second[1].selectbox("Stream", STREAMS, None, placeholder="Each lesson’s own")
+    method = Method.of(features or "contour", stream) if features or stream else None
+    return kind, research.Filters(others, tuple(sentences), word, method)
+
+
+def _complete(store: Store, viewer: Viewer, lessons: Sequence[Stored], method: Method) -> None:
+    """Compute the comparisons by a method that are missing, and name the lessons that cannot have one."""
+    missing, progress = lacking(store, lessons, method), st.empty()
+    causes: dict[tuple[Stored, Method], str] = st.session_state.setdefault("cannot-be-compared", {})
+    left_out: dict[str, list[str]] = {}
+    for index, lesson in enumerate(missing):
+        if (lesson, method) not in causes:
+            progress.progress(index / len(missing), f"Comparing lesson {index + 1} of {len(missing)}")
+            if cause := compare_by(store, lesson, method):
+                causes[lesson, method] = cause
+        if (lesson, method) in causes:
+            left_out.setdefault(causes[lesson, method], []).append(lesson.label(named=viewer.sees_names))
+    progress.empty()
+    if left_out:
+        notice("info", " ".join(f"Left out: {'; '.join(labels)}. {cause}" for cause, labels in left_out.items()))
 
 
 def _linked(store: Store, viewer: Viewer, choice: object, listed: dict[int, str]) -> dict[int, str]:

@@ -20,10 +20,14 @@ def _unit(found: Contrast) -> str:
 def mean_contours(found: Contrast, labels: Sequence[str]) -> go.Figure:
     figure = go.Figure()
     for index, (label, mean) in enumerate(zip(labels, found.means, strict=True)):
-        if mean.band.units > 1:
+        if mean.has_band:
             inner, outer = map(spline, mean.edges)
             x, y = np.vstack([inner, outer[::-1]]).T
             shade(figure, x, y, style(index)["color"])
+        elif mean.band.units > 1:
+            for x, y in (spline(member).T for member in mean.members):
+                thin = style(index) | {"width": 1}
+                figure.add_scatter(x=x, y=y, mode="lines", line=thin, opacity=0.6, showlegend=False, hoverinfo="skip")
         x, y = spline(mean.contour).T
         figure.add_scatter(x=x, y=y, name=plain(label, 70), mode="lines", line=style(index) | {"width": 2.5})
     for index, palate in enumerate(found.palates[:_MOST_PALATES]):
@@ -57,6 +61,9 @@ def caption(found: Contrast, labels: Sequence[str]) -> str:
     """What the figures are of, and how far they reach."""
     sentences = ["Simulated data."] if found.simulated else []
     sentences += [_side(label, mean) for label, mean in zip(labels, found.means, strict=True)]
+    if found.left_out:
+        codes = ", ".join(speaker.code for speaker in found.left_out)
+        sentences.append(f"Left out, for want of tokens on both sides: {codes}.")
     sentences.append(f"The difference has {_band(found.difference)}.{_scope(found)}")
     sentences.append("Diamonds mark the points that differ, allowing for 11 tests.")
     sentences.append("Contours are from the middle of each phone, and lessons are scaled to their mean size.")
@@ -85,7 +92,10 @@ def _side(label: str, mean: Mean) -> str:
         f"{len(mean.lessons)} lessons" if len(mean.lessons) > 1 else f"the lesson of {mean.lessons[0].recorded_on}"
     )
     tokens = f"{mean.tokens:,} tokens" if mean.tokens > 1 else "one token"
-    return f"{label} ({tokens} by {who}, in {lessons}), with {_band(mean.band)}."
+    spread = _band(mean.band)
+    if mean.band.units > 1 and not mean.has_band:
+        spread = f"a thin line for each of the {mean.band.units} {mean.band.level}s, in place of a band over so few"
+    return f"{label} ({tokens} by {who}, in {lessons}), with {spread}."
 
 
 def _band(estimate: Estimate) -> str:

@@ -6,7 +6,16 @@ from datetime import date
 
 import streamlit as st
 
-from tongue.school.studies.contrast import Contrast, NoTokens, Side, When, Which, contrast, contrast_table
+from tongue.school.studies.contrast import (
+    Contrast,
+    NoTokens,
+    Side,
+    When,
+    Which,
+    contrast,
+    contrast_table,
+    with_their_natives,
+)
 from tongue.school.studies.selection import EVERYONE, Selection, ids
 from tongue.school.studies.tokens import sound_counts
 from tongue.store.database import Store
@@ -36,6 +45,11 @@ def show(store: Store, viewer: Viewer, lessons: Sequence[Stored]) -> None:
         notice("info", "Mean contours need lessons that have both words and a tongue.")
         return
     question = st.segmented_control("Start from", _QUESTIONS, default=next(iter(_QUESTIONS)), required=True)
+    if question == "Learners and natives":
+        lessons = with_their_natives(store, lessons)
+        if absent := {"learner", "native"} - {lesson.speaker.role for lesson in lessons}:
+            notice("info", f"No {absent.pop()} is among these lessons or their references.")
+            return
     people = _people(lessons, viewer)
     days = sorted({lesson.recorded_on for lesson in lessons})
     (first, first_label), (second, second_label) = (
@@ -55,6 +69,9 @@ def show(store: Store, viewer: Viewer, lessons: Sequence[Stored]) -> None:
     if isinstance(found, str):
         notice("info", found)
     else:
+        if found.left_out:
+            names = "; ".join(speaker.label(named=viewer.sees_names) for speaker in found.left_out)
+            notice("info", f"Both sides are of the same people. Left out, for want of tokens on both: {names}.")
         _show(store, found, (first_label, second_label))
 
 

@@ -1,4 +1,4 @@
-"""The trajectory paper's exhibits for one comparison."""
+"""The trajectory paper's exhibits for one comparison. Each is a figure, its numbers, and a caption that names both."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,219 +7,235 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-import streamlit as st
 
 from tongue.core.errors import TongueError
 from tongue.core.reading import Reading
 from tongue.core.signals import Word
-from tongue.feedback.references import stand_ins
-from tongue.school.lessons import readings_of
+from tongue.school.lessons import readings_of, references_of
 from tongue.school.studies.selection import results
 from tongue.store.database import Store
 from tongue.store.lesson import Lesson
+from tongue.store.recordings import Stored, load_playback
 from tongue.store.research import Filters
+from tongue.tracking import frame_cache
+from tongue.tracking.msd import spline
 from tongue.trajectories import tables
-from tongue.trajectories.warping import trajectories, warp_sentences
+from tongue.trajectories.curves import by_word, local_costs
+from tongue.trajectories.warping import Rows, Trajectory, sentence_rows, trajectories
 from tongue.ui.research import charts
 from tongue.ui.research.curves import error_chart
-from tongue.ui.research.filters import sound_label, sounds_in_order
-from tongue.ui.research.saving import figure_button, table_buttons
-from tongue.ui.shared.access import Viewer
-from tongue.ui.shared.parts import chart, notice
+from tongue.ui.research.figures import plain
+from tongue.ui.research.filters import sound_label
+from tongue.ui.shared.clips import picture_at
 from tongue.ui.shared.wording import reference_names
-from tongue.ui.student.report import frames
 
 _SOURCE = ["comparison_id", "features", "stream", "version", "tracker", "references", "simulated"]
+_MOST_CELLS = 300
+_MOST_STILLS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Exhibit:
+    name: str
+    caption: str
+    """What is drawn. `Exhibits.provenance` says which comparison it is of."""
+    figure: go.Figure
+    table: Callable[[], pd.DataFrame]
+    code: str
+    """Of the speaker after whom its files are named."""
+
+
+@dataclass(frozen=True, eq=False)
+class Speaker:
+    """The learner, or a reference whose tongue there is."""
+
+    name: str
+    reading: Reading
+    stored: Stored | None
+    """None for a built-in model."""
+    row: int = -1
+    """A reference's, in the curves."""
+
+    @property
+    def code(self) -> str:
+        return self.stored.speaker.code if self.stored else f"model-{self.row + 1}"
 
 
 @dataclass
 class Exhibits:
+    """A speaker is chosen by their index in `speakers`, where the learner is 0."""
+
     store: Store
-    viewer: Viewer
     lesson: Lesson
+    named: bool
 
     @cached_property
-    def row_names(self) -> list[str]:
-        """One for each row of the curves."""
-        return reference_names(self.lesson, named=self.viewer.sees_names)
-
-    @cached_property
-    def learner_name(self) -> str:
-        return self.lesson.learner.speaker.label(named=self.viewer.sees_names)
-
-    @cached_property
-    def _speakers(self) -> list[tuple[str, Reading]]:
-        """The learner, and those of the references whose tongues there are."""
-        learner, *natives = readings_of(self.store, self.lesson.learner, self.lesson.remaining_references)
-        if self.lesson.comparison.models:
-            others = list(zip(self.row_names, stand_ins(learner, []), strict=False))
-        else:
-            names = [name for name, stored in zip(self.row_names, self.lesson.references, strict=True) if stored]
-            others = [(name, native) for name, native in zip(names, natives, strict=True) if native.has_contours]
-        return [(self.learner_name, learner), *others]
+    def speakers(self) -> list[Speaker]:
+        lesson, names = self.lesson, reference_names(self.lesson, named=self.named)
+        mine, *natives = readings_of(self.store, lesson.learner, lesson.remaining_references)
+        learner = Speaker(lesson.learner.speaker.label(named=self.named), mine, lesson.learner)
+        if lesson.comparison.models:
+            models = enumerate(filter(None, references_of(self.store, lesson)))
+            return [learner, *(Speaker(names[row], model.reading, None, row) for row, model in models)]
+        rows = [row for row, stored in enumerate(lesson.references) if stored]
+        others = [Speaker(names[r], native, lesson.references[r], r) for r, native in zip(rows, natives, strict=True)]
+        return [learner, *(other for other in others if other.reading.has_contours)]
 
     @property
     def readings(self) -> list[Reading]:
-        return [reading for _, reading in self._speakers]
+        return [speaker.reading for speaker in self.speakers]
 
     @property
     def names(self) -> list[str]:
-        return [name for name, _ in self._speakers]
-
-    def show(self) -> None:
-        if not self.lesson.learner.has_contours:
-            notice("info", "This lesson is audio alone, so it has no curves. Its words are in the table above.")
-            return
-        views = {
-            "Curves and frames": self.curves,
-            "Streams": self.streams,
-            "Trajectories": self.paths,
-            "DTW path": self.warping,
-            "Tongue shapes": self.shapes,
-        }
-        first = next(iter(views))
-        views[st.segmented_control("Exhibit", views, default=first, required=True, label_visibility="collapsed")]()
-
-    def has_references(self, least: int = 1) -> bool:
-        """If it has too few, this says so."""
-        if len(self.readings) > least:
-            return True
-        needed = "a reference" if least == 1 else "two references"
-        deleted = " Some of its references have been deleted." if None in self.lesson.references else ""
-        notice("info", f"This exhibit needs a comparison with the tongue of {needed}.{deleted}")
-        return False
+        return [speaker.name for speaker in self.speakers]
 
     @cached_property
     def source(self) -> dict[str, object]:
-        """What every export of this comparison says of itself."""
+        """What every exported table says of its comparison."""
         only = Filters(others=True, comparisons=(self.lesson.id or 0,))
         found = results(self.store, "comparisons", [self.lesson.learner], only, limit=1)
         if found.empty:
             raise TongueError("That comparison has been deleted.")
         return dict(found[_SOURCE].iloc[0])
 
-    def offer(self, name: str, make: Callable[[], pd.DataFrame], *figures: tuple[str, go.Figure]) -> None:
-        """Buttons for a table, and for some named figures."""
-        learner, source = self.lesson.learner, self.source
-        subject = f"{learner.speaker.code}-comparison-{self.lesson.id}" + ("-simulated" if source["simulated"] else "")
-        caption = (
-            f"{learner.label(named=self.viewer.sees_names)}. Comparison {self.lesson.id}: {source['features']} "
+    @property
+    def provenance(self) -> str:
+        """What every saved figure says of its comparison."""
+        source = self.source
+        return (
+            f"Comparison {self.lesson.id}, of {self.lesson.learner.label(named=self.named)}: {source['features']} "
             f"features, {source['stream']} stream, method version {source['version']}, tracker {source['tracker']}. "
             f"References: {source['references']}."
         )
-        with st.container(horizontal=True):
-            table_buttons(name, lambda: _with_columns(make(), source), subject)
-            for title, figure in figures:
-                figure_button(title, figure, caption, subject)
 
-    def curves(self) -> None:
-        result = self.lesson.comparison
-        for note in result.notes:
-            notice("info", note)
-        if not len(result.curves.times):
-            notice("info", "There are no curves, since there was no tongue to compare this lesson with.")
-            return
-        st.caption(
-            "The four curves (the trajectory paper’s Figure 5), and the frames that a peak traces back to (Figure 6)."
+    def _exhibit(
+        self, name: str, caption: str, figure: go.Figure, table: Callable[[], pd.DataFrame], speaker: int = 0
+    ) -> Exhibit:
+        return Exhibit(name, caption, figure, table, self.speakers[speaker].code)
+
+    def curves(self) -> Exhibit:
+        curves, learner = self.lesson.comparison.curves, self.names[0]
+        names = reference_names(self.lesson, named=self.named)
+        product = ", their correlation and the product" if np.isfinite(curves.correlation).any() else ""
+        caption = (
+            f"The distances of {learner} to {', '.join(names)} over the whole text{product}. Diamonds are the peaks, "
+            "by rank, and flagged words are shaded."
         )
-        chart(figure := error_chart(self.lesson, self.row_names))
-        if result.peaks:
-            words = ["" if peak.word is None else f": {result.words[peak.word].word.text}" for peak in result.peaks]
-            rank = st.selectbox("Peak", range(len(words)), format_func=lambda i: f"Peak {i + 1}{words[i]}", width=300)
-            natives = zip(self.lesson.references, self.row_names, strict=False)
-            labels = {stored.id: name for stored, name in natives if stored}
-            labels[self.lesson.learner.id] = self.learner_name
-            st.html(frames(self.store, self.lesson, result.peaks[rank].moment, labels, natives=3))
-        self.offer(
-            "Curves", lambda: tables.curve_table(result.curves, self.learner_name, self.row_names), ("Curves", figure)
+        figure = error_chart(self.lesson, names)
+        return self._exhibit("Curves", caption, figure, lambda: tables.curve_table(curves, learner, names))
+
+    def frames(self, rank: int) -> Exhibit:
+        """Those that a peak traces back to, in the learner and in the references that are nearest there."""
+        peak, curves = self.lesson.comparison.peaks[rank], self.lesson.comparison.curves
+        distances = curves.distances[:, abs(curves.times - peak.moment).argmin()]
+        matched = [(other, *match) for other in self.speakers[1:] if (match := peak.matches[other.row])]
+        nearest = sorted(matched, key=lambda found: distances[found[0].row])[:_MOST_STILLS]
+        shown = [(self.speakers[0], peak.time, peak.frame), *nearest]
+        word = "" if peak.word is None else f", in “{self.lesson.words[peak.word].text}”"
+        each = "; ".join(f"{speaker.name}, frame {frame} at {time:.2f} s" for speaker, time, frame in shown)
+        which = (
+            f" These are the nearest {len(nearest)} of {len(matched)} references." if matched[len(nearest) :] else ""
         )
+        caption = f"The frames behind peak {rank + 1}{word}: {each}.{which} The tip of the tongue is on the right."
+        rows = [{"peak": rank + 1, "speaker": one.name, "time": time, "frame": frame} for one, time, frame in shown]
+        figure = charts.stills([self._still(*one) for one in shown])
+        return self._exhibit("Frames", caption, figure, lambda: pd.DataFrame(rows))
 
-    def streams(self) -> None:
-        if not self.has_references(2):
-            return
-        natives = range(1, len(self.readings))
-        left, right = st.columns(2)
-        first = left.selectbox("Native B", natives, format_func=self.names.__getitem__)
-        second = right.selectbox("Native C", [n for n in natives if n != first], format_func=self.names.__getitem__)
-        three = [self.readings[i] for i in (0, first, second)]
-        table = tables.stream_table(three, self.lesson.comparison.method.features)
-        st.caption(
-            "Mean DTW distance between the learner A and the natives (Table 2). The best has the lowest rank value."
+    def _still(self, speaker: Speaker, time: float, frame: int) -> charts.Still:
+        contours = speaker.reading.contours
+        if speaker.stored:
+            window = load_playback(self.store, speaker.stored).window
+            picture = picture_at(self.store, speaker.stored, time)
+        else:
+            window, picture = frame_cache.window_around(contours), np.zeros((frame_cache.SIDE,) * 2, np.uint8)
+        contour = window.from_picture(spline(contours.points[contours.nearest(time)]))
+        return charts.Still(f"{plain(speaker.name, 26)}<br>frame {frame}", picture, contour)
+
+    def streams(self, first: int, second: int) -> Exhibit:
+        features = self.lesson.comparison.method.features
+        who = {letter: self.names[index] for letter, index in zip("ABC", (0, first, second), strict=True)}
+        table = tables.stream_table(self.readings, features, (first, second))
+        caption = (
+            f"The mean DTW distance of {features} features under each stream, between {who['A']} (A), {who['B']} (B) "
+            f"and {who['C']} (C), on the words that all three said. A star marks the lowest rank value."
         )
-        st.dataframe(table.assign(best=np.where(table.best, "★ best", "")), hide_index=True)
-        self.offer("Streams", lambda: table.assign(A=self.names[0], B=self.names[first], C=self.names[second]))
+        return self._exhibit("Streams", caption, charts.streams(table), lambda: table.assign(**who))
 
-    def paths(self) -> None:
-        if not self.has_references():
-            return
-        method = self.lesson.comparison.method
-        table = tables.principal_paths(self.readings, self.names, method)
-        choices = sentence_choices(table)
-        first, second, third = st.columns(3)
-        rows = table[table.sentence.isin(choices[first.selectbox("Part of the text", choices)])]
-        speaker = second.selectbox("Words of", self.names)
-        x, y = third.selectbox("Axes", [(1, 2), (1, 3), (2, 3)], format_func=lambda pair: f"{pair[0]} and {pair[1]}")
-        unit = charts.unit_of(method)
-        by_speaker = charts.paths(rows, "speaker", (x, y), unit)
-        by_word = charts.paths(rows[rows.speaker == speaker], "word", (x, y), unit)
-        left, right = st.columns(2)
-        with left:
-            st.caption("By speaker (Figure 3)")
-            chart(by_speaker, key="by-speaker")
-        with right:
-            st.caption("By word (Figure 4)")
-            chart(by_word, key="by-word")
-        self.offer("Trajectories", lambda: table, ("By speaker", by_speaker), ("By word", by_word))
-        shares = tables.contribution(self.readings, method.features)
-        st.caption("The cumulative contribution of the axes that these speakers share, before the stream")
-        chart(figure := charts.contribution(shares))
-        self.offer("Contribution", lambda: shares, ("Contribution", figure))
+    @cached_property
+    def _paths(self) -> pd.DataFrame:
+        return tables.principal_paths(self.readings, self.names, self.lesson.comparison.method)
 
-    def warping(self) -> None:
-        if not self.has_references():
-            return
-        method = self.lesson.comparison.method
-        left, right = st.columns(2)
-        native = left.selectbox("Native", range(1, len(self.readings)), format_func=self.names.__getitem__)
-        everyone = trajectories(self.readings, method)
-        mine, theirs = everyone[0], everyone[native]
-        pieces = list(warp_sentences(mine, theirs, method))
-        if not pieces:
-            notice("info", "These two recordings have no words in common.")
-            return
-        labels = [
-            sentence_label(piece.sentence + 1, [mine.words[i] for i in np.unique(mine.samples.word[piece.rows[0]])])
-            for piece in pieces
+    @cached_property
+    def parts_of_text(self) -> dict[str, list[int]]:
+        return sentence_choices(self._paths)
+
+    def paths(self, part: str, axes: tuple[int, int], speaker: int | None = None) -> Exhibit:
+        """A line for each speaker, or for each word of one `speaker`, in one of the `parts_of_text`."""
+        method, sentences = self.lesson.comparison.method, self.parts_of_text[part]
+        rows = self._paths[self._paths.sentence.isin(sentences)]
+        if speaker is None:
+            by, whose = "speaker", f"The trajectories of {', '.join(self.names)}"
+        else:
+            by, whose = "word", f"The trajectory of each word of {self.names[speaker]}"
+            rows = rows[rows.speaker == self.names[speaker]]
+        where = f"sentence {part}" if len(sentences) == 1 else part.lower()
+        caption = f"{whose} in {where}, on principal axes {axes[0]} and {axes[1]} of all these speakers."
+        if by_word(self.readings, method):
+            caption += " Each speaker is turned, scaled and centred, but not mapped onto another."
+        figure = charts.paths(rows, by, axes, charts.unit_of(method))
+        table = self._paths if speaker is None else self._paths[self._paths.speaker == self.names[speaker]]
+        return self._exhibit(f"By {by}", caption, figure, lambda: table, speaker or 0)
+
+    def contribution(self) -> Exhibit:
+        features = self.lesson.comparison.method.features
+        shares = tables.contribution(self.readings, features)
+        caption = (
+            f"The cumulative contribution of the principal axes of {features} features that {', '.join(self.names)} "
+            "share, over the whole text and before the stream."
+        )
+        return self._exhibit("Contribution", caption, charts.contribution(shares), lambda: shares)
+
+    @cached_property
+    def _trajectories(self) -> list[Trajectory]:
+        return trajectories(self.readings, self.lesson.comparison.method)
+
+    def sentences_with(self, native: int) -> list[tuple[str, Rows]]:
+        """The label and the samples of each sentence that is matched to a reference."""
+        mine = self._trajectories[0]
+        return [
+            (sentence_label(sentence + 1, [mine.words[i] for i in np.unique(mine.samples.word[rows[0]])]), rows)
+            for sentence, rows in sentence_rows(mine, self._trajectories[native])
         ]
-        index = right.selectbox("Part of the text", range(len(pieces)), format_func=labels.__getitem__)
-        st.caption("The path over the whole sentence, with the pauses between its words left out.")
-        chart(figure := charts.cost_matrix(pieces[index], (mine, theirs), (self.names[0], self.names[native])))
-        self.offer(
-            "Path",
-            lambda: tables.path_table(mine, theirs, pieces).assign(learner=self.names[0], native=self.names[native]),
-            ("Path", figure),
+
+    def path(self, native: int, sentence: int) -> Exhibit:
+        """The stored path behind the curves, in one of `sentences_with(native)`."""
+        result, (label, rows) = self.lesson.comparison, self.sentences_with(native)[sentence]
+        mine, theirs = (
+            charts.Axis(self.names[i], self._trajectories[i], r) for i, r in zip((0, native), rows, strict=True)
         )
+        table = tables.path_table(result.curves, self.speakers[native].row, mine.speaker)
+        drawn = table[table.time.between(*mine.speaker.samples.times[rows[0][[0, -1]]])]
+        step = 1 + max(map(len, rows)) // _MOST_CELLS
+        costs = local_costs(self.readings, native, result.method, rows, step)
+        caption = (
+            f"The DTW path from {mine.name} to {theirs.name} in sentence {label}, over its local costs, with pauses "
+            f"left out. The mean cost along it is {drawn.cost.mean():.3g}."
+        )
+        if by_word(self.readings, result.method):
+            caption += " Each word is warped by itself."
+        figure = charts.cost_matrix(costs, step, drawn, mine, theirs)
+        return self._exhibit("Path", caption, figure, lambda: table.assign(learner=mine.name, native=theirs.name))
 
-    def shapes(self) -> None:
-        sounds = sounds_in_order({sound for reading in self.readings for sound, _, _ in tables.sounds_of(reading)})
-        if not sounds:
-            notice("info", "This lesson has no word times, so its sounds are not known.")
-            return
-        sound = st.selectbox("Sound", sounds, sounds.index("r") if "r" in sounds else 0, sound_label, width=200)
-        left, right = st.columns(2)
-        with left:
-            st.caption("Each speaker at the middle of the sound, with one standard deviation of their tokens")
-            chart(figure := charts.own_contours(tables.mean_contours(self.readings, self.names, sound)))
-        with right:
-            st.caption("Modified curvature index, NINFL and dorsum excursion of each token")
-            st.dataframe(tables.shape_table(self.readings, self.names, sound), hide_index=True)
-        self.offer("Contours", lambda: tables.mean_contours(self.readings, self.names), ("Contours", figure))
-        self.offer("Shapes", lambda: tables.shape_table(self.readings, self.names))
-
-
-def _with_columns(table: pd.DataFrame, columns: dict[str, object]) -> pd.DataFrame:
-    """A column that the table has of its own, as Streams has `stream`, stays."""
-    return table.assign(**{name: value for name, value in columns.items() if name not in table})
+    def contours(self, sound: str) -> Exhibit:
+        table = tables.mean_contours(self.readings, self.names, sound)
+        counts = table.groupby("speaker", sort=False).tokens.first()
+        each = ", ".join(f"{name} (n = {count})" for name, count in counts.items())
+        caption = (
+            f"The mean contour at the middle of “{sound_label(sound)}”, over the whole text, of {each}. A band is one "
+            "standard deviation of that speaker’s tokens on each side."
+        )
+        figure = charts.own_contours(table)
+        return self._exhibit("Contours", caption, figure, lambda: tables.mean_contours(self.readings, self.names))
 
 
 def sentence_label(number: int, words: Sequence[Word]) -> str:

@@ -13,7 +13,12 @@ from tongue.ui.shared.shell import distinct
 
 def choose_lessons(store: Store, viewer: Viewer) -> Selection:
     """Real and simulated speakers are never chosen together."""
-    lessons = list(recordings(store).values())
+    simulated = None
+    if len({one.speaker.simulated for one in recordings(store).values()}) > 1:
+        kinds = ("Real", "Simulated")
+        kind = st.segmented_control("Recordings", kinds, default="Real", required=True, key="data", bind="query-params")
+        simulated = kind == "Simulated"
+    lessons = Selection(simulated=simulated).lessons(store)
     people = speaker_labels(lessons, viewer)
     first, second = st.columns(4), st.columns(4)
     speakers = first[0].multiselect("Speaker", list(people), format_func=people.__getitem__, placeholder="All")
@@ -25,10 +30,6 @@ def choose_lessons(store: Store, viewer: Viewer) -> Selection:
     theirs = [one for one in lessons if not speakers or one.speaker.id in speakers]
     labels = lesson_labels(theirs, viewer)
     picked = second[2].multiselect("Lesson", list(labels), format_func=labels.__getitem__, placeholder="All")
-    simulated = None
-    if len({one.speaker.simulated for one in theirs if not picked or one.id in picked}) > 1:
-        kind = second[3].segmented_control("Recordings", ("Real", "Simulated"), default="Real", required=True)
-        simulated = kind == "Simulated"
     return Selection(
         tuple(speakers), tuple(groups), tuple(languages), tuple(texts), since, until, None, simulated, tuple(picked)
     )

@@ -98,10 +98,14 @@ def download(label: str, name: str, make: Callable[[], bytes | str], *, key: str
     if st.button(label, icon=":material/download:", key=key):
         with reporting(), st.spinner("Preparing the file"):
             content = make()
-            stem, suffix = name.rsplit(".", 1)
-            safe = re.sub(r"[\W_]+", "-", stem).strip("-")[:60] or "tongue"
             body = content.encode() if isinstance(content, str) else content
-            component("save", f"{safe}.{suffix}\n".encode() + body, key=uuid.uuid4().hex)
+            component("save", f"{safe_name(name)}\n".encode() + body, key=uuid.uuid4().hex)
+
+
+def safe_name(name: str) -> str:
+    """A file name that every system takes. It keeps its ending, which may be double, as in `.csv.gz`."""
+    stem, ending, _rest = re.split(r"(\.\w+(?:\.gz)?)$", name)
+    return (re.sub(r"[\W_]+", "-", stem).strip("-")[:60] or "tongue") + ending
 
 
 def typed_path(label: str, value: str = "", **options: Any) -> Path | None:

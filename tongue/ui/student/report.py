@@ -65,15 +65,6 @@ def _focus(store: Store, matcher: Matcher, number: int, focus: Focus) -> str:
     return f"<section>{html}</section>"
 
 
-def frames(store: Store, lesson: Lesson, time: float, labels: dict[int, str], natives: int = 1) -> str:
-    """The learner's frame at a time, and the references' matching frames. `labels` is by recording."""
-
-    def label(part: Part) -> str:
-        return labels.get(part.stored.id, "Native speaker") if part.stored else part.reading.name
-
-    return f'<div class="screens">{_stills(store, Matcher(store, lesson), time, label, natives)}</div>'
-
-
 def _stills(store: Store, matcher: Matcher, time: float, label: Callable[[Part], str], natives: int) -> str:
     parts = matcher.parts(time - _INSTANT, time + _INSTANT, natives)
     figures = []

@@ -4,7 +4,8 @@ export default async function ({ data, parentElement }) {
   parentElement.saved = true;
   const [name, json] = new TextDecoder().decode(data).split("\n");
   const figure = JSON.parse(json);
-  while (!window.Plotly) await new Promise((later) => setTimeout(later, 100)); // it comes with the page's first chart
+  // Plotly comes with the page's first chart, which may still be loading.
+  for (let tries = 0; !window.Plotly && tries < 600; tries++) await new Promise((later) => setTimeout(later, 100));
   const { width, height } = figure.layout;
   await window.Plotly.downloadImage(figure, { format: "svg", width, height, filename: name.replace(/\.svg$/, "") });
 }
