@@ -35,9 +35,10 @@ def served(
     command: Sequence[str] = SERVE,
     env: Mapping[str, str] | None = None,
     cwd: Path | None = None,
+    port: int = 0,
 ) -> Iterator[str]:
     """Gives the app's address. `command` is a module with its arguments, up to the port's number."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+    with socket.create_server(("127.0.0.1", port)) as probe:
         port = probe.getsockname()[1]
     variables = {**os.environ, "TONGUE_HOME": str(home), **(env or {})}
     with subprocess.Popen(

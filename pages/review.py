@@ -26,6 +26,8 @@ with page("review") as (store, _):
     with st.container():
         if stored.older_method and not busy:
             offer_refresh(store, "This lesson was judged by an older method.")
+        if stored.changed_since_release:
+            notice("info", "This lesson has changed. The student sees it as it was, until you release it again.")
         if stored.wrong_text:
             notice("info", "The text was not heard in this recording. Choose the right one under “Analyse again”.")
     desk(store, stored.id)

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -10,16 +11,18 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import served
 from tests import made
-from tests.browser.desk import LAPTOP, choose_word, click, click_peak, drag_boundary, open_lesson, rested
+from tests.browser.desk import LAPTOP, choose_word, click, click_peak, drag, drag_boundary, open_lesson, rested
 from tests.browser.steps import downloaded, fine, go, press, sees
 from tests.planting import plant
 from tongue.articulation.results import Contrast
 from tongue.core.options import NO_TEXT, Options
 from tongue.feedback.results import VERSION
 from tongue.io.audio import AUDIO_RATE, wav_bytes
-from tongue.school.lessons import current_lesson
+from tongue.school.lessons import current_lesson, keep_lesson
 from tongue.speech.passage import WOLF
-from tongue.store.decisions import release
+from tongue.store.backup import back_up
+from tongue.store.credentials import access_codes, issue_codes
+from tongue.store.decisions import comment_on_lesson, release
 from tongue.store.opening import open_store
 from tongue.store.recordings import recording, recordings
 from tongue.store.removal import delete_recordings
@@ -198,6 +201,126 @@ def test_boundaries_drag_and_can_be_reset(visitor, room):
     click(page, "Reset the boundaries")
     assert room.lesson(aiko).words[made.RAIN] == before
     expect(page.get_by_role("button", name="Reset the boundaries")).to_have_count(0)
+
+
+def middle(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def test_a_drag_outlasts_the_answer_to_the_last_one_and_a_word_is_put_anywhere(visitor, room):
+    aiko = room.add("Aiko", {"r"})
+    lesson = room.lesson(aiko)
+    judged = [replace(j, word=replace(j.word, confidence=0.1)) if j.advice else j for j in lesson.comparison.words]
+    keep_lesson(room.store, replace(lesson, id=None, comparison=replace(lesson.comparison, words=tuple(judged))))
+    before, page = lesson.words[made.RAIN], open_lesson(visitor, room.address, aiko)
+    expect(page.locator(".passage .doubtful")).to_have_text(["rain"])
+    sees(page, "Its place is doubtful")
+    for name, pixels in (("Start of the word", 30), ("End of the word", -30)):
+        x, y = middle(page.get_by_role("slider", name=name))
+        page.mouse.move(x, y)
+        page.mouse.down()
+        rested(page)  # the answer to the first drag comes during the second
+        page.mouse.move(x + pixels, y, steps=3)
+        page.mouse.up()
+    rested(page)
+    moved = room.lesson(aiko).words[made.RAIN]
+    assert moved.start - before.start == pytest.approx(before.end - moved.end, abs=0.003) != pytest.approx(0, abs=0.01)
+    expect(page.locator(".doubtful")).to_have_count(0)
+
+    page.get_by_label("Place in the recording").fill("0.5")
+    rested(page)
+    drag(page, middle(page.locator(".signal")), (60, 0))
+    click(page, "Put “rain” here")
+    put = room.lesson(aiko).words[made.RAIN]
+    assert (put.start, put.end) == pytest.approx(
+        (0.5, 0.5 + 3.6 * 60 / page.locator(".signal").bounding_box()["width"]), abs=0.01
+    )
+    expect(page.locator(".chosen .interval")).to_have_text("rain")
+
+
+def test_on_a_scrolled_page_a_dragged_point_lands_under_the_pointer(visitor, room):
+    aiko = room.add("Aiko", {"r"}, WOLF)
+    page = open_lesson(visitor, room.address, aiko)
+    page.get_by_label("Correct the contour").check()
+    canvas, screen = page.locator(".screens canvas").first, "document.querySelector('.player').playback.screens[0]"
+    for point, scroll in ((3, 150), (5, 60), (4, 190)):
+        page.locator('[data-testid="stMain"]').evaluate(f"main => main.scrollTo(0, {scroll})")
+        rested(page)
+        box, held = canvas.bounding_box(), f"{screen}.clip.points[{screen}.row][{point}]"
+        start = (np.array(page.evaluate(held)) + 0.5) * box["width"] / 256 + (box["x"], box["y"])
+        end = start[0], max(box["y"] + 5, 8)
+        page.mouse.move(*start)
+        page.mouse.down()
+        page.mouse.move(*end, steps=4)
+        page.wait_for_timeout(400)
+        assert canvas.bounding_box() == box
+        page.mouse.up()
+        rested(page)
+        assert canvas.bounding_box() == box
+        landed = (np.array(page.evaluate(held)) + 0.5) * box["width"] / 256 + (box["x"], box["y"])
+        assert landed == pytest.approx(end, abs=2)
+
+
+def test_a_double_click_acts_once_and_undo_takes_back_only_its_own(visitor, room, tmp_path):
+    botan, chie = (room.add(name, {"r", "l"}, "red rain right light look go") for name in ("Botan", "Chie"))
+    room.add("Aiko")
+    page = open_lesson(visitor, room.address, botan)
+
+    def twice(name, delay=60):
+        x, y = middle(page.get_by_role("button", name=name).filter(visible=True).first)
+        for count in (1, 2):
+            page.mouse.move(x, y)
+            page.mouse.down(click_count=count)
+            page.mouse.up(click_count=count)
+            page.wait_for_timeout(delay)
+        fine(page)
+
+    choose_word(page, "rain")
+    click(page, "Dismiss", ".word-panel")
+    choose_word(page, "go")
+    click(page, "Flag ɡ")
+    before = room.lesson(botan).reviewed
+    twice("Confirm the rest")
+    rested(page)
+    assert [room.lesson(botan).tally[sound].undecided for sound in "rl"] == [0, 2]
+    page.locator(".sound .heading").first.click()
+    click(page, "Undo", ".sounds")
+    assert room.lesson(botan).reviewed == before
+    twice("Release and next")
+    expect(page.locator(".screens figcaption").first).to_have_text("Chie")
+    assert [room.lesson(one).learner.released for one in (botan, chie)] == [True, False]
+    go(page, "Student")
+    expect(page.locator("h2.tongue").first).to_have_text("Chie")
+    issue_codes(room.store, [botan.speaker.id])
+    page.goto(f"{room.address}/student?code={access_codes(room.store)[botan.speaker.id]}")
+    expect(page.locator("h2.tongue").first).to_have_text("Botan")
+
+    back_up(room.store, tmp_path / "b.zip")
+    go(page, "Settings")
+    page.get_by_label("Backup file to restore").fill(str(tmp_path / "b.zip"))
+    page.keyboard.press("Enter")
+    press(page, "Restore")
+    twice("Yes, restore")
+    sees(page, "The backup has been restored")
+    assert len(list((room.store.folder / "backups").iterdir())) == 1
+
+
+def test_a_restart_does_not_bring_an_old_comment_back(visitor, store, tmp_path):
+    aiko = Classroom(store, "", tmp_path).add("Aiko", {"r"})
+    with served(store.folder) as address:
+        page = open_lesson(visitor, address, aiko)
+        page.get_by_label("Comment on the whole lesson").fill("Old")
+        expect(page.locator(".side .saved")).to_have_text("Saved")
+        rested(page)
+    comment_on_lesson(store, aiko.id, "New")
+    with served(store.folder, port=int(address.rpartition(":")[2])):
+        expect(page.get_by_role("button", name="Release", exact=True)).to_be_enabled()
+        press(page, "Release")
+        sees(page, "Aiko can now see")
+        assert recording(store, aiko.id).comment == "New"
+        click(page, "Confirm all")
+        assert current_lesson(store, aiko).decision(made.RAIN) == "confirmed"
 
 
 @pytest.mark.parametrize("kind", ["audio alone", "no words"])

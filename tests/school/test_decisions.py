@@ -12,12 +12,13 @@ from tests.school.test_lessons import lesson_of, of
 from tongue.core.errors import TongueError
 from tongue.core.options import NO_TEXT
 from tongue.feedback.results import PhoneJudgement
+from tongue.io.roster import Person
 from tongue.school import reanalysis
 from tongue.school.lessons import catch_up, keep_lesson
 from tongue.store import boundaries, corrections, decisions, removal, reports
 from tongue.store.comparisons import load_lesson
-from tongue.store.lesson import Tally, by_importance
 from tongue.store.recordings import load_reading
+from tongue.store.tally import Tally, by_importance
 
 SEE, THREE, RED, ROAD, CALL, THICK, RAIN, GO = range(8)
 
@@ -46,11 +47,12 @@ def agreed(store):
     """Aiko's lesson, once the queries over many lessons are seen to say the same of it."""
     lesson = lesson_of(store, "Aiko")
     assert list(reports.class_tallies(store)[lesson.learner.id].items()) == list(lesson.tally.items())
-    assert reports.word_counts(store)[lesson.learner.id] == lesson.counts
+    assert reports.word_counts(store, [lesson.learner])[lesson.learner.id] == lesson.counts
     rows = store.rows("FROM reviewed_words WHERE comparison_id = ? ORDER BY position", lesson.id)
-    assert [(row.decision, set(row.wrong_sounds)) for row in rows] == [
-        (lesson.decision(i), set(lesson.flagged_sounds(i))) for i in range(len(rows))
-    ]
+    for row, word in zip(rows, lesson.reviewed, strict=True):
+        assert (row.decision, set(row.wrong_sounds)) == (word.decision, set(word.flagged_sounds))
+        decided = dict.fromkeys(row.confirmed_sounds, "confirmed") | dict.fromkeys(row.dismissed_sounds, "dismissed")
+        assert list(map(decided.get, word.sounds)) == list(map(word.decision_on, word.sounds))
     return lesson
 
 
@@ -94,6 +96,27 @@ def test_every_count_agrees_after_any_decisions(drill):
             assert now.sound_verdict(position, sound) == {"confirmed": "different", "dismissed": "ok"}[decision]
         elif decision:
             assert now.decision(position) == decision
+
+
+def test_a_decision_on_one_sound_changes_no_other_and_an_unclear_word_can_be_passed(drill):
+    lesson = judged(drill, WRONG)
+    decisions.decide(drill, lesson, [THREE], "confirmed", "θ")
+    decisions.decide(drill, lesson, [ROAD], "dismissed")
+    decisions.decide(drill, lesson, [RAIN], "confirmed", "r")
+    before = agreed(drill)
+    assert (before.verdict(ROAD), before.tally["r"]) == ("ok", Tally(3, 1, 0, 2))
+    for sound, positions in (("r", [THREE, RED]), ("", [THREE, RAIN])):
+        for decision in ("dismissed", None):
+            decisions.decide(drill, lesson, positions, decision, sound)
+        assert agreed(drill).reviewed == before.reviewed
+
+
+def test_the_next_lesson_to_review_is_of_the_same_class(drill, tmp_path):
+    for seed, (name, cohort) in enumerate([("Botan", "2B"), ("Chiyo", "1A"), ("Daichi", "2B")], 5):
+        path = made.contour_file(tmp_path / f"{seed}.csv", seed, text="see")
+        made.stored(drill, path, name, person=Person(name, cohort=cohort))
+    assert reports.next_to_review(drill, of(drill, "Botan")).speaker.name == "Daichi"
+    assert reports.next_to_review(drill, of(drill, "Chiyo")) is None
 
 
 def test_a_sound_that_is_always_wrong_outranks_one_slip():
@@ -176,6 +199,20 @@ def test_phone_boundaries_move_and_stretch_with_their_word(drill):
             boundaries.move_word(drill, lesson, RED, *span)
 
 
+@pytest.mark.parametrize("position", [SEE, GO])
+def test_a_word_can_be_put_anywhere_and_what_it_covered_comes_back(drill, position):
+    found = lesson_of(drill, "Aiko").words
+    boundaries.move_word(drill, lesson_of(drill, "Aiko"), CALL, found[CALL].start + 0.02, found[CALL].end - 0.02)
+    span = found[CALL].start - 0.01, found[CALL].end + 0.01
+    boundaries.put_word(drill, lesson_of(drill, "Aiko"), position, *span)
+    lesson = lesson_of(drill, "Aiko")
+    assert (lesson.words[position].start, lesson.words[position].end) == pytest.approx(span)
+    assert (lesson.verdict(CALL), lesson.words[RED], len(lesson.comparison.peaks) > 0) == ("missing", found[RED], True)
+    assert "different" not in [lesson.verdict(i) for i in (THREE, RED, RAIN)]
+    boundaries.reset_word(drill, lesson, position)
+    assert lesson_of(drill, "Aiko").words == found
+
+
 def test_with_its_natives_deleted_a_moved_word_is_still_compared_again(drill, tmp_path):
     silent = made.contour_file(tmp_path / "silent.csv", 6, text=DRILL)
     silent.with_suffix(".TextGrid").unlink()
@@ -223,5 +260,5 @@ def test_lessons_await_review_by_day_and_name_and_targets_come_first(drill, tmp_
     aiko = judged(drill, WRONG).learner
     decisions.set_targets(drill, aiko.id, ["l", "θ"])
     decisions.release(drill, aiko.id)
-    assert [reports.next_to_review(drill, of(drill, n).id).speaker.name for n in ("Aiko", "Chiyo")] == ["botan", "Zen"]
+    assert [reports.next_to_review(drill, of(drill, n)).speaker.name for n in ("Aiko", "Chiyo")] == ["botan", "Zen"]
     assert lesson_of(drill, "Aiko").sounds_to_work_on == ["l", "θ", "r"]

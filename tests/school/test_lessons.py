@@ -94,7 +94,7 @@ def test_results_follow_corrections_and_corrections_outlast_a_new_analysis(schoo
     assert after.comparison.words[made.RAIN + 1].word.start == moved.comparison.words[made.RAIN].word.start
     assert load_reading(school, after.learner).contours.points[10, 5].tolist() == [200, 100]
     assert set(tracings_of(school, after.learner)) == {"keypoints", "corrected"}
-    assert reports.word_counts(school)[number]["different"] == 1
+    assert reports.word_counts(school, [lesson_of(school, "Aiko").learner])[number]["different"] == 1
     assert school.media_in_use() == {folder.name for folder in school.media.iterdir()}
 
 

@@ -16,7 +16,7 @@ from tongue.school import signin
 from tongue.store import credentials, database, opening, removal
 from tongue.store.backup import back_up, restore
 from tongue.store.opening import open_for_restoring, open_store
-from tongue.store.speakers import add_speaker, speakers
+from tongue.store.speakers import add_speaker, edit_speaker, speakers
 
 
 @pytest.fixture
@@ -56,6 +56,20 @@ def test_withdrawn_access_stays_withdrawn(store, backed_up, present):
     assert credentials.access_codes(store) == ({kept: codes[kept]} if present == "damaged" else now)
     assert roles(store) == [None, None if present == "damaged" else "teacher", None]
     assert [signin.pass_for(store, token) for token in tokens] == [None, None]
+
+
+def test_a_renamed_student_keeps_their_code_and_no_restore_revives_it_once_revoked(store, backed_up):
+    file, codes = backed_up
+    student = speakers(store)[min(codes)]
+    edit_speaker(store, student, "Another name", "")
+    credentials.issue_codes(store, [student.id])
+    now = credentials.access_codes(store)
+    safeties = [restore(store, file), restore(store, file)]
+    assert credentials.access_codes(store) == now
+    credentials.revoke_code(store, student.id)
+    restore(store, safeties[0])
+    assert speakers(store)[student.id].name == "Another name"  # the second restore did not write over the first's
+    assert student.id not in credentials.access_codes(store)
 
 
 def test_a_new_computer_takes_the_backups_codes_and_keeps_its_own_password(backed_up, tmp_path):

@@ -189,7 +189,7 @@ def test_a_store_of_each_released_format_opens_whole(fixture, home):
     [learner] = [r for r in recordings(store).values() if r.speaker.name == "Learner"]
     lesson = current_lesson(store, learner)
     assert [j.verdict for j in lesson.comparison.words] == ["ok", "ok", "different", "ok"]
-    assert (lesson.review(2).decision, lesson.review(2).comment, learner.released) == (
+    assert (lesson.decision(2), lesson.review(2).comment, learner.released) == (
         "confirmed",
         "Curl it back",
         True,

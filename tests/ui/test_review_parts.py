@@ -17,8 +17,8 @@ from tongue.core.signals import Word
 from tongue.feedback.results import Judgement
 from tongue.io.audio import AUDIO_RATE
 from tongue.store.boundaries import room_for
-from tongue.store.lesson import Tally
 from tongue.store.recordings import recordings
+from tongue.store.tally import Tally
 from tongue.ui.home.heat_map import heat_map, shade
 from tongue.ui.review import actions, findings
 from tongue.ui.review.scenes import LessonScenes, Scene, clips_for

@@ -114,12 +114,14 @@ def test_the_report_has_every_comment_and_count_and_no_native_who_is_not_there(s
     lesson = planted({"r", "θ", "l", "v"})
     decide(store, lesson, [RED], "dismissed")
     decide(store, lesson, [CAT], "confirmed", "æ")
-    annotate(store, lesson, RED, comment=made.AWKWARD)
-    annotate(store, lesson, DESK, comment="Lovely", cue="Stop dead")
+    annotate(store, lesson, RED, comment=made.AWKWARD, cue="Growl")
+    annotate(store, lesson, DESK, comment="Lovely")
+    annotate(store, lesson, CAT, cue="Open wide")
     comment_on_lesson(store, lesson.learner.id, "Well read")
     report = lesson_report(store, again(store, lesson))
-    for words in (f"“red”: {made.AWKWARD}", "“desk”: Lovely", "“desk”: Stop dead", "Well read", "Computer tongue"):
+    for words in (f"“red”: {made.AWKWARD}", "“desk”: Lovely", "“cat”: Open wide", "Well read", "Computer tongue"):
         assert words in read(report)
+    assert "Growl" not in report  # its flag was dismissed
     assert "<img src=x" not in report
     assert "native" not in read(report.partition("<footer")[0]).lower()
     counts = re.findall(r'data-sound="(.+?)" data-flagged="(\d+)" data-judged="(\d+)"', report)
@@ -144,7 +146,9 @@ def test_the_teachers_cues_for_the_class_and_for_a_word(store, planted):
     lesson = again(store, lesson)
     assert [word_cue(store, lesson, position).how for position in (RED, RAIN)] == ["Growl.", "Purr."]
     with in_language("ja"):
-        assert not sound_cue(store, lesson, "r").edited
+        assert sound_cue(store, lesson, "r").how == "Growl."
+        set_class_cue(store, "r", "ja", "うなる。")
+        assert sound_cue(store, lesson, "r").how == "うなる。"
     with pytest.raises(TongueError, match="1,000"):
         set_class_cue(store, "r", "en", "x" * (MAX_CUE + 1))
     assert class_cues(store, "en") == {"r": "Growl."}

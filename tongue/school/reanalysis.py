@@ -11,7 +11,7 @@ from tongue.school import analysis, lessons
 from tongue.school.intake import change_takes, known_words
 from tongue.school.joining import join_contours
 from tongue.speech.word_times import check_text
-from tongue.store import media, recordings, takes
+from tongue.store import media, recordings, releases, takes
 from tongue.store.database import Store
 from tongue.store.recordings import Stored
 from tongue.store.takes import Analysis, Take
@@ -57,11 +57,16 @@ def of_older_method(store: Store, *, released: bool = False) -> list[int]:
 
 
 def refresh(store: Store, number: int, progress: Progress = silently) -> None:
-    """Redo by today's method a recording's words, their scores, its offset and its comparisons. Nothing is tracked."""
+    """Redo by today's method a recording's words, their scores, its offset and its comparisons. Nothing is tracked.
+
+    A student who saw the old results sees the new ones, since the teacher asked for that.
+    """
     stored = recordings.recording(store, number)
     if any(take.version < VERSION for take in takes.takes(store, number)):
         _analyse_again(store, stored, {}, progress, "", track=False)
     lessons.redo(store, recordings.recording(store, number))
+    if not stored.changed_since_release and recordings.recording(store, number).takes == stored.takes:
+        releases.drop_kept(store, number)
 
 
 def _analyse_again(

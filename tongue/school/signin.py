@@ -82,15 +82,22 @@ def ticket_for(code: str) -> str:
     return ticket
 
 
-def redeem(store: Store, ticket: str) -> str | None:
-    """A student's token; None if the ticket is spent. A link is never tried as a password, so it is no guess."""
+def holder_of(store: Store, ticket: str) -> int | None:
+    """Spend a ticket, and give its student; None if it was spent before. A link is never tried as a password, so it is
+    no guess."""
     code, expires = _tickets.pop(ticket, ("", 0))
     if expires < time.time():
         return None
     student = credentials.student_with_code(store, code)
     if student is None:
         raise NotRight
-    return _new_pass(store, "student", student)
+    return student
+
+
+def redeem(store: Store, ticket: str) -> str | None:
+    """The token of the ticket's student."""
+    student = holder_of(store, ticket)
+    return None if student is None else _new_pass(store, "student", student)
 
 
 def pass_for(store: Store, token: str | None) -> Pass | None:

@@ -1,5 +1,6 @@
 """The whole store as one zip file, and back again."""
 
+import secrets
 import shutil
 import zipfile
 from collections.abc import Iterator
@@ -19,7 +20,8 @@ from tongue.store.withdrawals import WITHDRAWN, Access, access_in, carry_over
 
 
 def dated_name(occasion: str) -> str:
-    return f"tongue-{occasion}-{datetime.now():%Y-%m-%d-%H%M%S}.zip"
+    """No two are the same, so that no backup takes the place of another."""
+    return f"tongue-{occasion}-{datetime.now():%Y-%m-%d-%H%M%S}-{secrets.token_hex(3)}.zip"
 
 
 def back_up(store: Store, path: Path) -> None:
@@ -49,6 +51,7 @@ def restore(store: Store, path: Path) -> Path | None:
         unpack(path, scratch, max_bytes=shutil.disk_usage(scratch).free, max_members=10_000_000)
         if not (scratch / DATABASE).is_file():
             raise BadFile(path, "is not a backup made by Tongue")
+        made_in_format = version_of(scratch / DATABASE)
         migrate(scratch / DATABASE)
         folders = {folder.name: folder for folder in (scratch / "media").glob("*")}
         needed = Store(scratch).media_in_use()
@@ -59,8 +62,8 @@ def restore(store: Store, path: Path) -> Path | None:
             present = access_in(store.path)
         safety = _set_aside(store)
         with store.locked():
-            carry_over(store, present, scratch / DATABASE)
-            store.mark(*store.media_in_use() if store.path.exists() else ())
+            carry_over(store, present, scratch / DATABASE, made_in_format)
+            store.mark(*needed, *store.media_in_use() if store.path.exists() else ())
             for name in needed:
                 if not (store.media / name).exists():
                     store.keep(folders[name], name)

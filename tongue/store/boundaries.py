@@ -11,6 +11,7 @@ from tongue.store.corrections import SHORTEST_WORD, revise
 from tongue.store.database import Store
 from tongue.store.decisions import change_reviews
 from tongue.store.lesson import Lesson
+from tongue.store.pieces import piece_of
 from tongue.store.word_reviews import Review, reviews
 
 SHORTEST_PHONE = 0.005
@@ -30,6 +31,11 @@ def move_word(store: Store, lesson: Lesson, position: int, start: float, end: fl
     _move(store, lesson, position, start, end, None)
 
 
+def put_word(store: Store, lesson: Lesson, position: int, start: float, end: float) -> None:
+    """Anywhere in the recording. The words that were there give way, and one that is covered counts as not said."""
+    _move(store, lesson, position, start, end, None, anywhere=True)
+
+
 def move_phones(store: Store, lesson: Lesson, position: int, edges: Sequence[float]) -> None:
     """`edges` are the word's start, each boundary between two of its phones, and its end."""
     if len(edges) != max(1, len(lesson.words[position].phones)) + 1:
@@ -42,34 +48,48 @@ def move_phones(store: Store, lesson: Lesson, position: int, edges: Sequence[flo
 def reset_word(store: Store, lesson: Lesson, position: int) -> None:
     """Give a word and its phones the boundaries that the analysis found."""
     with store.transaction():
-        change_reviews(
-            store, lesson, [position], lambda _, old: replace(old, start_time=None, end_time=None, phone_boundaries=())
-        )
+        change_reviews(store, lesson, [position], lambda _, review: _unmoved(review))
         revise(store, lesson.learner.id)
 
 
 def _move(
-    store: Store, lesson: Lesson, position: int, start: float, end: float, inside: tuple[float, ...] | None
+    store: Store,
+    lesson: Lesson,
+    position: int,
+    start: float,
+    end: float,
+    inside: tuple[float, ...] | None,
+    *,
+    anywhere: bool = False,
 ) -> None:
     """A neighbour that was moved before gives way in its own row, so that the rows can be applied in any order."""
     with store.transaction():
         known = reviews(store, lesson.learner.id, lesson.learner.pieces, lesson.words)
         spans = {i: (r.start_time, r.end_time) for i, r in known.items() if r.start_time is not None and r.end_time}
         words = [word.moved(*spans[i]) if i in spans else word for i, word in enumerate(lesson.words)]
-        low, high = room_for(words, position, max(lesson.learner.duration, words[position].end) + 1)
+        last = max(lesson.learner.duration, words[position].end) + 1
+        low, high = (0.0, last) if anywhere else room_for(words, position, last)
         if not (low - _ROUNDING <= start and end <= high + _ROUNDING and end - start >= SHORTEST_WORD - _ROUNDING):
             raise TongueError(f"A word must last at least {SHORTEST_WORD} s, and cannot cover the words beside it.")
+        pieces, word = lesson.learner.pieces, lesson.words[position]
+        if word.said and piece_of(pieces, word.moved(start, end)) != piece_of(pieces, word):
+            raise TongueError("A word cannot be moved across the join between two of a lesson’s files.")
 
         def moved(index: int, review: Review) -> Review:
             if index == position:
                 review = _stretched(review, float(start), float(end))
                 return review if inside is None else replace(review, phone_boundaries=inside)
             other = words[index]
-            return _stretched(review, *((other.start, start) if other.start < start else (end, other.end)))
+            first, last = (other.start, start) if other.start < start else (end, other.end)
+            return _stretched(review, first, last) if first < last else _unmoved(review)
 
         overlapped = [i for i in spans if i != position and words[i].start < end and words[i].end > start]
         change_reviews(store, lesson, [position, *overlapped], moved)
         revise(store, lesson.learner.id)
+
+
+def _unmoved(review: Review) -> Review:
+    return replace(review, start_time=None, end_time=None, phone_boundaries=())
 
 
 def _stretched(review: Review, start: float, end: float) -> Review:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from tongue.core.errors import TongueError
 from tongue.core.signals import Word
@@ -144,16 +145,36 @@ def load_lesson(store: Store, number: int) -> Lesson:
             raise TongueError("That comparison has been deleted.")
         row = rows[0]
         result = _load(store.media / row.media / media.COMPARISON)
-    learner, references, changed = known[row.recording_id], list[Stored | None](), False
-    for used in row.used:
-        now = known.get(used["recording_id"])
-        references.append(now and replace(now, media=used["media"], pieces=pieces.decode(used["pieces"])))
-        changed |= now is not None and now.revision != used["revision"]
+    learner = known[row.recording_id]
     given = learner.released and learner.comparison_id == number
+    changed = any(known[u["recording_id"]].revision != u["revision"] for u in row.used if u["recording_id"] in known)
+    outdated = learner.revision != row.revision or (changed and not given)
+    return _lesson(store, number, learner, row.used, result, outdated)
+
+
+def released_lesson(store: Store, stored: Stored) -> Lesson:
+    """A released lesson as its student sees it: as it was released, with the teacher's decisions and comments now."""
+    with store.unchanging():
+        for kept in store.rows("FROM kept_releases WHERE recording_id = ?", stored.id):
+            then = replace(
+                stored, title=kept.title, duration=kept.duration, media=kept.media, pieces=pieces.decode(kept.pieces)
+            )
+            used = store.rows("FROM comparison_references WHERE comparison_id = ? ORDER BY position", kept.id)
+            result = _load(store.media / kept.comparison_media / media.COMPARISON)
+            return _lesson(store, kept.id, then, list(map(vars, used)), result, outdated=False)
+        return load_lesson(store, stored.comparison_id or 0)
+
+
+def _lesson(
+    store: Store, number: int, learner: Stored, used: Sequence[dict[str, Any]], result: Comparison, outdated: bool
+) -> Lesson:
+    """`used` are its rows of `comparison_references`."""
+    known, references = recordings(store), []
+    for row in used:
+        now = known.get(row["recording_id"])
+        references.append(now and replace(now, media=row["media"], pieces=pieces.decode(row["pieces"])))
     reviewed = reviews(store, learner.id, learner.pieces, [judgement.word for judgement in result.words])
-    return Lesson(
-        number, learner, references, result, reviewed, learner.revision != row.revision or (changed and not given)
-    )
+    return Lesson(number, learner, references, result, reviewed, outdated)
 
 
 @lru_cache(maxsize=8)

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from tongue.core.errors import TongueError
+from tongue.store import releases
 from tongue.store.database import Store
-from tongue.store.lesson import Lesson
+from tongue.store.lesson import Lesson, reviewed_word
 from tongue.store.recordings import update
-from tongue.store.word_reviews import Decision, Review, reviews, save_reviews
+from tongue.store.word_reviews import WHOLE_WORD, Decision, Review, reviews, save_reviews
 
 MAX_COMMENT = 2000
 
@@ -15,29 +16,22 @@ MAX_COMMENT = 2000
 def decide(
     store: Store, lesson: Lesson, positions: Iterable[int], decision: Decision | None, sound: str | None = None
 ) -> None:
-    """Confirm or dismiss words, or with None take the decision back, all at once.
+    """Confirm or dismiss words, or with None take back all that was decided on them.
 
-    With a `sound`, it is about that sound alone. Confirming one that Tongue did not flag is the teacher's own flag.
+    With a `sound`, or `WHOLE_WORD`, only that one decision changes. Confirming what Tongue did not flag is the
+    teacher's own flag, and dismissing a word that is unclear passes it as fine.
     """
 
-    def on_word(position: int, review: Review) -> Review:
-        named = replace(lesson, reviews={position: review}).flagged_sounds(position) if decision == "confirmed" else ()
-        dismissed = review.dismissed_sounds if named else ()
-        return replace(review, decision=decision, confirmed_sounds=named, dismissed_sounds=dismissed)
-
-    def on_sound(position: int, review: Review) -> Review:
-        assert sound is not None
-        now = replace(lesson, reviews={position: review})
-        if sound not in now.sounds(position):
+    def decided(position: int, review: Review) -> Review:
+        word = reviewed_word(lesson.comparison.words[position], review)
+        if sound is None and decision != "confirmed":
+            return review.with_decisions({WHOLE_WORD: decision})
+        if sound and sound not in word.all_sounds:
             raise TongueError(f"“{lesson.words[position].text}” has no such sound.")
-        decided = {each: now.decision(position, each) for each in now.sounds(position)} | {sound: decision}
-        confirmed = tuple(each for each in decided if decided[each] == "confirmed")
-        dismissed = tuple(each for each in decided if decided[each] == "dismissed")
-        unnamed = review.decision == "confirmed" and not now.flagged_sounds(position)
-        on_whole: Decision | None = "confirmed" if confirmed or unnamed else None
-        return replace(review, decision=on_whole, confirmed_sounds=confirmed, dismissed_sounds=dismissed)
+        sounds = (word.flagged_sounds or word.suspected_sounds or [WHOLE_WORD]) if sound is None else [sound]
+        return review.with_decisions({**review.decisions, **dict.fromkeys(sounds, decision)})
 
-    change_reviews(store, lesson, positions, on_word if sound is None else on_sound)
+    change_reviews(store, lesson, positions, decided)
 
 
 def annotate(store: Store, lesson: Lesson, position: int, comment: str | None = None, cue: str | None = None) -> None:
@@ -60,7 +54,7 @@ def set_targets(store: Store, number: int, sounds: Sequence[str]) -> None:
 
 
 def release(store: Store, number: int, released: bool = True) -> None:
-    update(store, number, released=released)
+    (releases.release if released else releases.take_back)(store, number)
 
 
 def change_reviews(

@@ -50,6 +50,8 @@ class Stored:
     comparison_id: int | None
     """The comparison that the lesson shows."""
     released: bool
+    changed_since_release: bool
+    """True if the student still sees it as it was before a retake or a new analysis."""
     accent: str
     pieces: Pieces
     targets: tuple[str, ...]
@@ -83,7 +85,8 @@ def decode_options(stored: str) -> Options:
 
 
 _ALL = """
-    SELECT r.* EXCLUDE (words), coalesce(a.accent, '') AS accent, coalesce(t.takes, 1) AS takes,
+    SELECT r.* EXCLUDE (words, release_key), coalesce(a.accent, '') AS accent, coalesce(t.takes, 1) AS takes,
+        r.id IN (SELECT recording_id FROM kept_releases) AS changed_since_release,
         coalesce(t.wrong_text, false) AS wrong_text, coalesce(least(t.version, c.version) < ?, false) AS older_method
     FROM recordings r
     LEFT JOIN (

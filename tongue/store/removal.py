@@ -32,7 +32,8 @@ def withdraw_references(store: Store, numbers: Sequence[int]) -> None:
 def delete_recordings(store: Store, numbers: Sequence[int]) -> None:
     chosen = list(numbers)
     with store.transaction(scrub=True):
-        delete_comparisons(store, _ids(store, "comparisons WHERE recording_id IN ?", chosen))
+        for table in ("comparisons", "kept_releases"):
+            delete_comparisons(store, _ids(store, f"{table} WHERE recording_id IN ?", chosen))
         withdraw_references(store, chosen)
         store.execute(
             "UPDATE speakers SET model = NULL WHERE id IN (SELECT speaker_id FROM recordings WHERE id IN ?)", chosen

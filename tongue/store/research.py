@@ -58,12 +58,8 @@ _DESCRIBED = """
 """
 
 _DECISION_ON_SOUND = """
-    CASE WHEN decision = 'dismissed' AND len(dismissed_sounds) = 0 OR list_contains(dismissed_sounds, sound)
-            THEN 'dismissed'
-        WHEN list_contains(confirmed_sounds, sound)
-            OR decision = 'confirmed' AND len(confirmed_sounds) = 0 AND list_contains(wrong_sounds, sound)
-            THEN 'confirmed'
-    END
+    CASE WHEN list_contains(dismissed_sounds, sound) THEN 'dismissed'
+        WHEN list_contains(confirmed_sounds, sound) THEN 'confirmed' END
 """
 """`Lesson.decision` of a `sound`, on a row of `reviewed_words`."""
 

@@ -1,7 +1,7 @@
 """Change whose a recording is, or its speaker's role, with all that follows from that."""
 
 from tongue.io.roster import Role
-from tongue.store import removal, sets
+from tongue.store import releases, removal, sets
 from tongue.store.database import Store
 from tongue.store.recordings import Stored, recordings
 from tongue.store.speakers import Speaker
@@ -19,7 +19,8 @@ def set_owner(store: Store, stored: Stored, owner: Speaker) -> None:
     """The former speaker's autoencoder may have learnt from the recording, so it goes."""
     with store.transaction():
         store.execute("UPDATE speakers SET model = NULL WHERE id = ?", stored.speaker.id)
-        store.execute("UPDATE recordings SET speaker_id = ?, released = false WHERE id = ?", owner.id, stored.id)
+        releases.take_back(store, stored.id)
+        store.execute("UPDATE recordings SET speaker_id = ? WHERE id = ?", owner.id, stored.id)
         if owner.role != stored.speaker.role:
             _take_role(store, stored, owner.role)
 
@@ -27,7 +28,8 @@ def set_owner(store: Store, stored: Stored, owner: Speaker) -> None:
 def _take_role(store: Store, stored: Stored, role: Role) -> None:
     """Its own comparisons go. The teacher's decisions, comments and corrections stay."""
     _drop_comparisons(store, "recording_id = ?", stored.id)
-    store.execute("UPDATE recordings SET released = false, reference_set_id = NULL WHERE id = ?", stored.id)
+    releases.take_back(store, stored.id)
+    store.execute("UPDATE recordings SET reference_set_id = NULL WHERE id = ?", stored.id)
     if role == "native":
         sets.add_to_set(store, stored.id, "", "", simulated=stored.speaker.simulated)
         return

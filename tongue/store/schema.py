@@ -213,5 +213,55 @@ MIGRATIONS = [
         points DOUBLE[][] NOT NULL,
         tongue DOUBLE[][] NOT NULL
     );
+
+    ALTER TABLE speakers ADD COLUMN identity VARCHAR;
+    ALTER TABLE recordings ADD COLUMN release_key VARCHAR DEFAULT '';
+    CREATE TABLE kept_releases (
+        id INTEGER PRIMARY KEY,
+        recording_id INTEGER NOT NULL,
+        title VARCHAR NOT NULL,
+        duration DOUBLE NOT NULL,
+        media VARCHAR NOT NULL,
+        pieces VARCHAR NOT NULL,
+        comparison_media VARCHAR NOT NULL
+    );
+
+    CREATE OR REPLACE VIEW reviewed_words AS
+    WITH decided AS (
+        SELECT c.recording_id, w.*, v.decision AS on_word,
+            coalesce(v.confirmed_sounds, []) AS own_confirmed, coalesce(v.dismissed_sounds, []) AS own_dismissed
+        FROM words w
+        JOIN comparisons c ON c.id = w.comparison_id
+        LEFT JOIN word_reviews v ON v.recording_id = c.recording_id AND v.position = w.position AND v.word = w.word
+    ), by_sound AS (
+        SELECT * EXCLUDE (own_confirmed, own_dismissed),
+            IF(on_word = 'confirmed', list_sort(list_distinct(
+                own_confirmed || list_filter(flagged_sounds, lambda s: NOT list_contains(own_dismissed, s))
+            )), own_confirmed) AS confirmed_sounds,
+            IF(on_word = 'dismissed', list_sort(list_distinct(
+                list_filter(sounds || unjudged_sounds, lambda s: NOT list_contains(own_confirmed, s))
+            )), own_dismissed) AS dismissed_sounds
+        FROM decided
+    ), reviewed AS (
+        SELECT *, IF(len(confirmed_sounds) + len(dismissed_sounds) = 0, flagged_sounds, list_sort(list_distinct(
+            confirmed_sounds || list_filter(flagged_sounds, lambda s: NOT list_contains(dismissed_sounds, s))
+        ))) AS wrong_sounds
+        FROM by_sound
+    )
+    SELECT * EXCLUDE (on_word),
+        CASE WHEN len(confirmed_sounds) > 0 THEN 'confirmed' WHEN len(flagged_sounds) = 0 THEN on_word
+            WHEN len(wrong_sounds) = 0 THEN 'dismissed' END AS decision,
+        coalesce(decision = 'confirmed', verdict = 'different') AS flagged
+    FROM reviewed;
+
+    CREATE OR REPLACE VIEW media_in_use AS
+    SELECT media FROM recordings UNION ALL SELECT media FROM takes UNION ALL SELECT source FROM takes
+    UNION ALL SELECT media FROM tracings UNION ALL SELECT media FROM comparisons
+    UNION ALL SELECT DISTINCT media FROM comparison_references UNION ALL SELECT media FROM attempts
+    UNION ALL SELECT unnest([media, comparison_media]) FROM kept_releases UNION ALL SELECT model FROM speakers;
+
+    -- An earlier backup of this store gets the same identities when it is migrated.
+    UPDATE speakers SET identity = md5(id || ' ' || name);
+    UPDATE word_reviews SET decision = NULL WHERE len(confirmed_sounds) > 0;
     """,
 ]

@@ -1,5 +1,6 @@
 """The people in the store."""
 
+import uuid
 from dataclasses import dataclass, replace
 
 from tongue.core.errors import TongueError
@@ -34,7 +35,8 @@ class Speaker:
 
 
 def speakers(store: Store) -> dict[int, Speaker]:
-    return {row.id: Speaker(**vars(row)) for row in store.rows("FROM speakers ORDER BY role, lower(name), id")}
+    rows = store.rows("SELECT * EXCLUDE (identity) FROM speakers ORDER BY role, lower(name), id")
+    return {row.id: Speaker(**vars(row)) for row in rows}
 
 
 def speaker_with(store: Store, number: int) -> Speaker:
@@ -64,7 +66,7 @@ def add_speaker(store: Store, person: Person, *, simulated: bool = False) -> int
         if known is None:
             number = store.new_id("speaker_ids")
             row = {"id": number, "code": f"S{number:03}", "role": person.role, "simulated": simulated}
-            store.insert("speakers", [row | _details(store, person, number)])
+            store.insert("speakers", [row | {"identity": uuid.uuid4().hex} | _details(store, person, number)])
             return number
         filled = replace(
             known.person(),

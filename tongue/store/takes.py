@@ -9,7 +9,7 @@ import msgspec
 from tongue.core.options import Options
 from tongue.core.reading import Reading
 from tongue.feedback.results import VERSION
-from tongue.store import corrections, pieces
+from tongue.store import corrections, pieces, releases
 from tongue.store.database import Store
 from tongue.store.recordings import NO_TRACKER, decode_options, recording, save_tracings, update
 from tongue.store.sets import announce
@@ -65,6 +65,10 @@ def takes(store: Store, number: int) -> list[Take]:
     return [Take(**vars(row)) for row in store.rows("FROM takes WHERE recording_id = ? ORDER BY id", number)]
 
 
+def all_takes(store: Store) -> list[Take]:
+    return [Take(**vars(row)) for row in store.rows("FROM takes")]
+
+
 def take_with(store: Store, fingerprint: str) -> Take | None:
     return next((Take(**vars(row)) for row in store.rows("FROM takes WHERE fingerprint = ?", fingerprint)), None)
 
@@ -89,6 +93,7 @@ def change_recording(
     """Add takes to a recording, or replace or remove some. A removed take's comments stay with their words."""
     with store.transaction():
         had_no_text = not recording(store, number).has_text
+        releases.before_takes_change(store, number, set(removed))
         store.execute("DELETE FROM takes WHERE id IN ?", list(removed))
         store.execute("DELETE FROM contour_corrections WHERE take_id IN ?", list(removed))
         _save_takes(store, number, analyses)

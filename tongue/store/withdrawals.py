@@ -1,7 +1,7 @@
 """Access that has been withdrawn stays withdrawn when a backup is restored.
 
-Each password and code that ends is listed, as a digest, in a file beside the database. So the list outlives both a
-restore and damage to the database.
+Each password, code and release that ends is listed, as a digest, in a file beside the database. So the list outlives
+both a restore and damage to the database.
 """
 
 import hashlib
@@ -13,14 +13,21 @@ from tongue.io.saving import flush
 from tongue.store.database import Store, connect
 
 WITHDRAWN = "withdrawn.txt"
+RELEASE_SECRET = "concat_ws(' ', id, fingerprint, release_key)"
+"""What stands for one release of a row of `recordings`."""
+
+_LISTS_RELEASES = 3
+"""The first format of the store in which a lesson that is taken back is listed."""
 
 
 @dataclass(frozen=True)
 class Access:
     passwords: dict[str, str] = field(default_factory=dict)
     """Each role's hash."""
-    codes: dict[tuple[int, str], str | None] = field(default_factory=dict)
-    """By each speaker's id and name, which together say that two stores hold the same person."""
+    codes: dict[str, tuple[int, str | None]] = field(default_factory=dict)
+    """Each speaker's id and code, by their `identity`, which outlasts a change of name."""
+    readers: dict[tuple[int, str], int | None] = field(default_factory=dict)
+    """The student who can see each recording, by its id and fingerprint."""
 
 
 def withdraw(store: Store, secrets: Iterable[str | None]) -> None:
@@ -29,16 +36,15 @@ def withdraw(store: Store, secrets: Iterable[str | None]) -> None:
 
 def access_in(database: Path) -> Access:
     with connect(database, writing=False) as connection:
-        people = connection.execute("SELECT id, name, access_code FROM speakers").fetchall()
-        passwords = dict(connection.execute("SELECT role, hash FROM passwords").fetchall())
-    return Access(passwords, {(number, name): code for number, name, code in people})
+        people = connection.execute("SELECT identity, (id, access_code) FROM speakers").fetchall()
+        passwords = connection.execute("SELECT role, hash FROM passwords").fetchall()
+        readers = connection.execute("SELECT (id, fingerprint), IF(released, speaker_id, NULL) FROM recordings")
+        return Access(dict(passwords), dict(people), dict(readers.fetchall()))
 
 
-def carry_over(store: Store, present: Access, database: Path) -> None:
-    """Give an unpacked backup's `database` the store's `present` passwords and codes, and none that has ended.
-
-    On a new computer, which has none, the backup's own hold.
-    """
+def carry_over(store: Store, present: Access, database: Path, made_in_format: int) -> None:
+    """Give an unpacked backup's `database` the store's `present` passwords and codes, and no password, code or release
+    that has ended. On a new computer, which has none, the backup's own hold."""
     _append(store.folder, _listed(database.parent) - _listed(store.folder))
     ended, old = _listed(store.folder), access_in(database)
     same_school = bool(present.codes.keys() & old.codes.keys())
@@ -48,11 +54,22 @@ def carry_over(store: Store, present: Access, database: Path) -> None:
         for role, hashed in passwords.items():
             if _digest(hashed) not in ended:
                 connection.execute("INSERT INTO passwords VALUES (?, ?)", [role, hashed])
-        for person, before in old.codes.items():
-            code = present.codes.get(person, before)
+        for identity, (number, before) in old.codes.items():
+            _, code = present.codes.get(identity, (number, before))
             code = code if code and _digest(code) not in ended else None
             if code != before:
-                connection.execute("UPDATE speakers SET access_code = ? WHERE id = ?", [code, person[0]])
+                connection.execute("UPDATE speakers SET access_code = ? WHERE id = ?", [code, number])
+        releases = connection.execute(f"SELECT id, {RELEASE_SECRET} FROM recordings WHERE released").fetchall()
+        taken_back = [number for number, secret in releases if _digest(secret) in ended]
+        if made_in_format < _LISTS_RELEASES:
+            taken_back += [key[0] for key, reader in old.readers.items() if present.readers.get(key, reader) != reader]
+        connection.execute(
+            "DELETE FROM comparison_references WHERE comparison_id IN "
+            "(SELECT id FROM kept_releases WHERE recording_id IN ?)",
+            [taken_back],
+        )
+        connection.execute("DELETE FROM kept_releases WHERE recording_id IN ?", [taken_back])
+        connection.execute("UPDATE recordings SET released = false WHERE id IN ?", [taken_back])
         connection.execute("CHECKPOINT")
 
 

@@ -15,6 +15,8 @@ from tongue.store.database import Row, Store
 from tongue.store.pieces import Pieces, piece_of, pieces_of
 
 Decision = Literal["confirmed", "dismissed"]
+WHOLE_WORD = ""
+"""In place of a sound: the word as a whole."""
 
 _BY_TEXT = """
     SELECT text, list(struct_pack(*COLUMNS(* EXCLUDE (text)))) AS reviews
@@ -35,6 +37,22 @@ class Review:
     end_time: float | None = None
     phone_boundaries: tuple[float, ...] = ()
     """Those inside the word, if they were moved."""
+
+    @property
+    def decisions(self) -> dict[str, Decision]:
+        """The one decision on each sound, and on the `WHOLE_WORD`."""
+        decisions: dict[str, Decision] = {WHOLE_WORD: self.decision} if self.decision else {}
+        decisions |= dict.fromkeys(self.confirmed_sounds, "confirmed")
+        return decisions | dict.fromkeys(self.dismissed_sounds, "dismissed")
+
+    def with_decisions(self, decisions: Mapping[str, Decision | None]) -> "Review":
+        def sounds(decision: Decision) -> tuple[str, ...]:
+            return tuple(sound for sound in decisions if sound != WHOLE_WORD and decisions[sound] == decision)
+
+        on_word = decisions.get(WHOLE_WORD)
+        return replace(
+            self, decision=on_word, confirmed_sounds=sounds("confirmed"), dismissed_sounds=sounds("dismissed")
+        )
 
     @property
     def moved(self) -> bool:

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from html import escape
 
 from tongue.feedback.cues import topic_name
-from tongue.store.lesson import Tally
 from tongue.store.recordings import Stored
+from tongue.store.tally import Tally
 from tongue.ui.home.links import review_link
 
 _MOST_SOUNDS = 14

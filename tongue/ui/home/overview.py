@@ -77,14 +77,15 @@ def _lessons(store: Store, people: dict[int, Speaker]) -> None:
 
 
 def _cards(store: Store, lessons: Sequence[Stored]) -> str:
-    counts, tallies = reports.word_counts(store), reports.tallies(store, list(lessons))
+    counts, tallies = reports.word_counts(store, lessons), reports.tallies(store, lessons)
 
     def card(stored: Stored) -> str:
         words = counts.get(stored.id)
         judged = words and words["different"] + words["ok"]
         result = f"{words['different']} flagged" if words and judged else "no verdicts"
         sounds = [sound for sound, tally in tallies[stored.id].items() if tally.flagged][:_SOUNDS_NAMED]
-        marks = [mark for mark, on in (("released", stored.released), (OLDER_METHOD, stored.older_method)) if on]
+        released = "changed since it was released" if stored.changed_since_release else "released"
+        marks = [mark for mark, on in ((released, stored.released), (OLDER_METHOD, stored.older_method)) if on]
         lines = {
             "b": stored.speaker.label(),
             "small": f"{stored.recorded_on} · {stored.title}",

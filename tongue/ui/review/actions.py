@@ -44,7 +44,7 @@ class WordAction(Action, kw_only=True):
 
 class Flags(msgspec.Struct):
     sound: str | None
-    """None or empty for whole words."""
+    """As `decisions.decide` takes it."""
     positions: list[int]
 
 
@@ -59,7 +59,7 @@ class Decide(Action, kw_only=True):
             raise TongueError("The text of this lesson has changed: look at it again.")
         with store.transaction():
             for flags in self.flags:
-                decisions.decide(store, lesson, flags.positions, self.decision, flags.sound or None)
+                decisions.decide(store, lesson, flags.positions, self.decision, flags.sound)
 
 
 class Comment(WordAction, kw_only=True):
@@ -101,6 +101,15 @@ class MoveWord(WordAction, kw_only=True):
         word = lesson.words[self.position]
         start, end = word.start if self.start is None else self.start, word.end if self.end is None else self.end
         boundaries.move_word(store, lesson, self.position, start, end)
+        queue(store).wake()
+
+
+class PutWord(WordAction, kw_only=True):
+    start: float
+    end: float
+
+    def apply(self, store: Store, lesson: Lesson) -> None:
+        boundaries.put_word(store, lesson, self.position, self.start, self.end)
         queue(store).wake()
 
 
@@ -160,6 +169,7 @@ AnyAction = (
     | SetTarget
     | EditCue
     | MoveWord
+    | PutWord
     | MovePhone
     | ResetWord
     | MovePoint

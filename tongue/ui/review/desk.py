@@ -1,9 +1,12 @@
 """The desk: the part of Review that runs in the browser (web/review/desk.js), and the server's side of their talk.
 
-The browser keeps sending its actions until it is told that they are done, and says which scenes it lacks.
+The browser keeps sending its actions until it is told that they are done, and says which scenes it lacks. Streamlit
+repeats its last message with every later click, even to a server that has been restarted. So a message names the
+session that it is for, and no other session acts on it.
 """
 
 import threading
+import uuid
 from dataclasses import dataclass, field
 
 import msgspec
@@ -42,6 +45,7 @@ class Showing:
 
 @dataclass(frozen=True)
 class Asked:
+    session: str = ""
     actions: list[AnyAction] = field(default_factory=list)
     scenes: list[Scene] = field(default_factory=list)
     showing: Showing | None = None
@@ -51,6 +55,7 @@ class Asked:
 
 @dataclass
 class Answers:
+    session: str = field(default_factory=lambda: uuid.uuid4().hex)
     done: int = 0
     """The id of the last action that was tried."""
     problems: dict[int, str] = field(default_factory=dict)
@@ -60,7 +65,7 @@ class Answers:
 def desk(store: Store, number: int) -> None:
     asked = msgspec.convert((st.session_state.get(_KEY) or {}).get("asked") or {}, Asked)
     answers = st.session_state.setdefault("desk's answers", Answers())
-    draft = _carry_out(store, asked.actions, answers)
+    draft = _carry_out(store, asked.actions if asked.session == answers.session else [], answers)
     try:
         lesson = draft if draft and draft.learner.id == number else current_lesson(store, recording(store, number))
         _show(store, lesson, asked, answers)

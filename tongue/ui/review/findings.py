@@ -65,6 +65,12 @@ def of_word(lesson: Lesson, position: int) -> str:
     return reason(judgement.reason)
 
 
+def is_doubtful(lesson: Lesson, position: int) -> bool:
+    """Whether the word may lie somewhere else than where it was found."""
+    word, calibration = lesson.words[position], lesson.comparison.calibration
+    return word.said and calibration is not None and word.confidence < calibration.audio.least_confidence
+
+
 def durations(judgement: Judgement) -> str:
     natives = f"; natives take {judgement.native_duration:.2f} s" if judgement.native_duration else ""
     return f"It lasts {judgement.word.duration:.2f} s{natives}." if judgement.word.said else ""

@@ -76,6 +76,8 @@ def _files(store: Store, stored: Stored) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             text(f"File {number}: {_take_in_words(stored, take, words)}")
             question = f"Remove file {number} from the lesson of {stored.label()}, for good?"
+            if stored.released:
+                question += " If the student can hear it, the lesson is taken back until you release it again."
             if stored.takes > 1 and confirmed("Remove this file", question, key=f"take-{take.id}"):
                 remove_take(store, stored.id, take.id)
                 done(f"File {number} has been removed from the lesson of {stored.speaker.label()}.")

@@ -39,6 +39,7 @@ class Overview:
             "recording": lesson.learner.id,
             "version": self.version,
             "text_stamp": text_stamp(lesson),
+            "duration": lesson.learner.duration,
             "summary": findings.headline(lesson),
             "flagged": lesson.counts["different"],
             "comment": lesson.learner.comment,
@@ -137,6 +138,7 @@ class Overview:
             "scene": scene,
             "room": room,
             "can_be_placed": not word.said and room[0] <= scene.start < scene.end <= room[1],
+            "doubtful": findings.is_doubtful(lesson, position),
             "moved": lesson.review(position).moved,
             "verdict": lesson.verdict(position),
             "decision": lesson.decision(position),
@@ -144,6 +146,7 @@ class Overview:
             "finding": findings.of_word(lesson, position),
             "durations": findings.durations(judgement),
             "comment": lesson.review(position).comment,
+            "cue": lesson.own_cue(position),
             "sounds": [{"sound": s, "flagged": s in flagged, "found": s in suspected} for s in lesson.sounds(position)],
             "phones": [
                 {"ipa": ipa(one.phone.symbol), "start": one.phone.start, "end": one.phone.end}

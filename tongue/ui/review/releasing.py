@@ -7,7 +7,7 @@ from tongue.store import decisions, reports
 from tongue.store.database import Store
 from tongue.store.recordings import Stored, recordings
 from tongue.ui.shared.parts import done, download
-from tongue.ui.shared.shell import chosen
+from tongue.ui.shared.shell import chosen, preselect
 from tongue.ui.student.report import lesson_report
 
 
@@ -16,7 +16,10 @@ def chosen_lesson(store: Store) -> Stored:
     stored = recordings(store)
     in_order = [*reports.awaiting_review(store), *sorted(stored.values(), key=lambda one: one.speaker.role)]
     gone = "That lesson has been deleted, so another is shown."
-    return stored[chosen("Lesson", {one.id: one.label() for one in in_order}, "recording", gone=gone)]
+    lesson = stored[chosen("Lesson", {one.id: one.label() for one in in_order}, "recording", gone=gone)]
+    if lesson.speaker.role == "learner":
+        preselect(student=lesson.speaker.id, lesson=lesson.id)
+    return lesson
 
 
 def report_button(store: Store, stored: Stored) -> None:
@@ -27,18 +30,22 @@ def report_button(store: Store, stored: Stored) -> None:
 
 
 def release_buttons(store: Store, stored: Stored) -> None:
+    """A click releases only the analysis that was on show: a retake that has come meanwhile changes the keys."""
     if stored.speaker.role != "learner":
         return
-    name, following = stored.speaker.label(), reports.next_to_review(store, stored.id)
+    name, following = stored.speaker.label(), reports.next_to_review(store, stored)
     if stored.released:
-        st.badge("Released", icon=":material/check:", color="green")
+        if not stored.changed_since_release:
+            st.badge("Released", icon=":material/check:", color="green")
         if st.button("Take back", key=f"take-back-{stored.id}"):
             decisions.release(store, stored.id, False)
             done(f"{name} no longer sees the lesson of {stored.recorded_on}.")
-        return
-    alone = st.button("Release", key=f"release-{stored.id}", type="secondary" if following else "primary")
+        if not stored.changed_since_release:
+            return
+    shown = f"{stored.id}-{stored.media}"
+    alone = st.button("Release", key=f"release-{shown}", type="secondary" if following else "primary")
     # The button stays in the run that answers its click, even if the next lesson has gone meanwhile.
-    key = f"release-and-next-{stored.id}"
+    key = f"release-and-next-{shown}"
     onward = bool(following or st.session_state.get(key)) and st.button("Release and next", key=key, type="primary")
     if not (alone or onward):
         return
@@ -47,4 +54,4 @@ def release_buttons(store: Store, stored: Stored) -> None:
     released = f"{name} can now see the lesson of {stored.recorded_on}."
     if onward and following:
         st.query_params.from_dict({"recording": str(following.id)})
-    done(released if following else f"{released} No other lesson awaits review.")
+    done(released if following else f"{released} No other lesson of this class awaits review.")

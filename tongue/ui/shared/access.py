@@ -55,8 +55,11 @@ def admit(store: Store) -> Viewer:
         )
         st.stop()
     with in_language(language.preferred()):
-        if needs_sign_in() and (ticket := st.query_params.get("ticket")):
+        ticket = st.query_params.get("ticket")
+        if ticket and needs_sign_in():
             _try(store, lambda: signin.redeem(store, ticket))
+        elif ticket:
+            _follow_link(store, ticket)
     if known := viewer(store):
         if st.session_state.get("beside_staff"):
             notice("info", "This tab shows a student’s page. Other tabs are still signed in as teacher or researcher.")
@@ -68,6 +71,16 @@ def admit(store: Store) -> Viewer:
         if submitted and _try(store, lambda: signin.sign_in(store, typed, _caller().address)):
             st.rerun()
     return st.stop()
+
+
+def _follow_link(store: Store, ticket: str) -> None:
+    """Where nobody signs in, a student's link only chooses whose page is shown. One that has ended shows nobody's."""
+    with suppress(signin.NotRight):
+        if student := signin.holder_of(store, ticket):
+            st.query_params.from_dict({"student": str(student)})
+            return
+    notice("error", _("That password or code is not right."))
+    st.stop()
 
 
 def _try(store: Store, sign_in: Callable[[], str | None]) -> bool:

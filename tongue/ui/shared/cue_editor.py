@@ -3,7 +3,7 @@
 import streamlit as st
 
 from tongue.feedback.cues import cue_for, topic_name
-from tongue.feedback.translation import in_language, languages
+from tongue.feedback.translation import ENGLISH, in_language, languages
 from tongue.store.cues import MAX_CUE, class_cues, set_class_cue
 from tongue.store.database import Store
 from tongue.store.decisions import annotate
@@ -29,13 +29,14 @@ def edit_cue(store: Store, lesson: Lesson, sound: str, position: int | None = No
     for language, name in languages().items():
         with in_language(language):
             built_in = cue_for(topic).how
+        in_english = None if language == ENGLISH else class_cues(store, ENGLISH).get(topic)
         shown = class_cues(store, language).get(topic, built_in)
-        if (typed := _box(name, shown, f"class-cue-{topic}-{language}")) is not None:
-            set_class_cue(store, topic, language, "" if typed == built_in else typed)
-            notice("success", "Saved for the whole class." if typed else "The built-in cue is back.")
+        if (typed := _box(name, shown, f"class-cue-{topic}-{language}-{in_english}")) is not None:
+            set_class_cue(store, topic, language, "" if typed == (in_english or built_in) else typed)
+            notice("success", "Saved for the whole class." if typed or in_english else "The built-in cue is back.")
     st.caption(
-        "The built-in cues are model-written and model-translated. Each student sees the box of their own language. "
-        "Empty a box to bring the built-in cue back."
+        "The built-in cues are model-written and model-translated. Each student sees the box of their own language, "
+        "which holds your English until you translate it. Empty a box to undo your edit."
     )
 
 

@@ -20,7 +20,7 @@ def word_cue(store: Store, lesson: Lesson, position: int, sound: str | None = No
         flagged = lesson.flagged_sounds(position)
         sound = max(flagged, key=lambda one: sound_score(lesson, position, one), default="")
     cue = _cue(store, lesson, sound, [position])
-    own = lesson.review(position).cue
+    own = lesson.own_cue(position)
     return replace(cue, how=own, tip="", moves=(), edited=True) if own else cue
 
 

@@ -86,10 +86,13 @@ def reporting() -> Iterator[None]:
 
 
 def confirmed(label: str, question: str, *, key: str) -> bool:
-    """A button that asks first."""
-    with st.popover(label, key=f"ask-{key}"):
+    """A button that asks first. One question is answered once: a second click belongs to a button that has gone."""
+    answered = st.session_state.setdefault(f"answered-{key}", 0)
+    with st.popover(label, key=f"ask-{key}-{answered}"):
         text(question)
-        return st.button(f"Yes, {label[0].lower()}{label[1:]}", type="primary", key=f"yes-{key}")
+        yes = st.button(f"Yes, {label[0].lower()}{label[1:]}", type="primary", key=f"yes-{key}-{answered}")
+    st.session_state[f"answered-{key}"] += yes
+    return yes
 
 
 def download(label: str, name: str, make: Callable[[], bytes | str], *, key: str | None = None) -> None:

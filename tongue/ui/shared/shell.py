@@ -13,7 +13,7 @@ from tongue.store.database import Store
 from tongue.store.opening import open_store
 from tongue.store.speakers import speakers
 from tongue.ui.shared import access, language
-from tongue.ui.shared.parts import notice, reporting, stylesheet, web_file
+from tongue.ui.shared.parts import component, notice, reporting, stylesheet, web_file
 
 
 class Page(NamedTuple):
@@ -45,6 +45,7 @@ def page(name: str) -> Iterator[tuple[Store, access.Viewer]]:
     top = st.container()
     with top, reporting():
         store = None
+        component("clicks", None, key="clicks")
         viewer = access.admit(opened := open_store())
         store = opened
     if store is None:
@@ -107,6 +108,12 @@ def chosen(label: str, labels: dict[int, str], name: str, *, gone: str = "") -> 
         notice("info", gone)
     box.selectbox(label, list(labels), format_func=distinct(labels).__getitem__, key=name)
     return choice
+
+
+def preselect(**choices: int) -> None:
+    """What `chosen` is to start with on another page, by name, unless the address says otherwise."""
+    for name, number in choices.items():
+        st.session_state[name] = st.session_state[f"shown-{name}"] = number
 
 
 def distinct(labels: dict[int, str]) -> dict[int, str]:

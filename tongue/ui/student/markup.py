@@ -62,11 +62,11 @@ def summary(lesson: Lesson) -> str:
 
 
 def teachers_words(lesson: Lesson) -> str:
-    """Everything that the teacher wrote, whatever became of the word's flag; empty if there is nothing."""
+    """The teacher's comments, and their own cues for words that are flagged; empty if there are none."""
     notes = [lesson.learner.comment]
     for position, review in sorted(lesson.reviews.items()):
-        word = lesson.words[position].text
-        notes += [_("“{word}”: {comment}", word=word, comment=note) for note in (review.comment, review.cue) if note]
+        word, written = lesson.words[position].text, (review.comment, lesson.own_cue(position))
+        notes += [_("“{word}”: {comment}", word=word, comment=note) for note in written if note]
     return heading(_("From your teacher")) + paragraphs(notes, "comment") if any(notes) else ""
 
 

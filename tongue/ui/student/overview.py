@@ -4,7 +4,7 @@ import streamlit as st
 
 from tongue.feedback.translation import _, in_language
 from tongue.speech import voice
-from tongue.store.comparisons import load_lesson
+from tongue.store.comparisons import released_lesson
 from tongue.store.database import Store
 from tongue.store.recordings import recordings
 from tongue.store.speakers import Speaker, set_language
@@ -28,15 +28,16 @@ def show_student(store: Store, student: Speaker, *, by_teacher: bool) -> None:
             text(markup.name(student), "h2")
         if student.simulated:
             notice("info", _(markup.SIMULATED))
-        own = [r for r in recordings(store).values() if r.speaker.id == student.id and r.released]
-        lessons = {r.id: r.comparison_id for r in own if r.comparison_id}
+        own = [r for r in recordings(store).values() if r.speaker.id == student.id]
+        lessons = {r.id: r for r in own if r.released and r.comparison_id}
         if not lessons:
             notice("info", _("There is no lesson here yet. It will appear when your teacher has looked at it."))
             if by_teacher:
-                link("pages/review.py", "Review a lesson and release it")
+                latest = {"recording": own[0].id} if own else {}
+                link("pages/review.py", "Review a lesson and release it", **latest)
             return
-        labels = {r.id: f"{markup.long_date(r.recorded_on)} · {r.title}" for r in own if r.id in lessons}
-        lesson = load_lesson(store, lessons[chosen(_("Lesson"), labels, "lesson")])
+        labels = {r.id: f"{markup.long_date(r.recorded_on)} · {r.title}" for r in lessons.values()}
+        lesson = released_lesson(store, lessons[chosen(_("Lesson"), labels, "lesson")])
         if by_teacher and lesson.words and not voice.ready():
             _offer_voice()
         LessonView(store, lesson).show()

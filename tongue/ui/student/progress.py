@@ -9,9 +9,9 @@ from tongue.feedback.results import Verdict
 from tongue.feedback.translation import _
 from tongue.store.attempts import PracticeDay, practice_days
 from tongue.store.database import Store
-from tongue.store.lesson import Tally, by_importance
 from tongue.store.recordings import recordings
 from tongue.store.reports import student_tallies
+from tongue.store.tally import Tally, by_importance
 from tongue.ui.student.markup import VERDICTS, heading, paragraphs, short_date
 
 Column = tuple[str, Mapping[str, Tally]]

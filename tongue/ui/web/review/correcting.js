@@ -4,8 +4,7 @@ import { SIDE } from "../screen.js";
 
 const REACH = 12;
 
-// `moved` is given the frame, the point's number and its new place in the picture's pixels.
-export function allowCorrecting(playback, moved) {
+export function allowCorrecting(playback, desk) {
   const [screen] = playback.screens;
   const { canvas } = screen;
   const placeOf = (event) =>
@@ -20,6 +19,8 @@ export function allowCorrecting(playback, moved) {
     );
     const nearest = Math.min(...gaps);
     held = nearest < REACH ? { frame: screen.clip.frames[screen.row], point: gaps.indexOf(nearest) } : null;
+    event.preventDefault(); // or the drag would select text, and scroll the page
+    desk.hold(canvas);
     canvas.setPointerCapture(event.pointerId);
   };
   canvas.onpointermove = (event) => {
@@ -27,8 +28,9 @@ export function allowCorrecting(playback, moved) {
     held.place = screen.clip.points[screen.row][held.point] = placeOf(event);
     screen.draw();
   };
-  canvas.onpointerup = () => {
-    if (held?.place) moved(held);
+  canvas.onlostpointercapture = () => {
+    desk.letGo(held?.place);
+    if (held?.place) desk.act({ type: "MovePoint", ...held });
     held = null;
   };
 }

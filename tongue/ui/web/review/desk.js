@@ -13,6 +13,11 @@ import { WordPanel } from "./word.js";
 
 const secondsOutside = ({ start, end }, time) => Math.max(start - time, time - end);
 
+// Seconds: how near the timeline's edge a word may come before the timeline follows it, and half of what is shown of
+// any other part of the recording.
+const NEAR_THE_EDGE = 0.1;
+const AROUND_A_MOMENT = 1.5;
+
 class Desk {
   constructor(server, parent) {
     this.server = server;
@@ -68,8 +73,9 @@ class Desk {
     );
     const word = lesson.words[this.focus?.position];
     if (isNew) {
+      this.node.style.minHeight = "";
       this.choose(lesson.opening, { reveal: false });
-    } else if (word && secondsOutside(word.scene, this.focus.scene.at) > lesson.context) {
+    } else if (word && !this.focus.isElsewhere && secondsOutside(word.scene, this.focus.scene.at) > lesson.context) {
       this.choose({ position: word.position }, { reveal: false }); // a retake has put it elsewhere
     } else {
       if (lesson.peaks[this.focus.peak]?.time !== before.peaks[this.focus.peak]?.time) this.focus.peak = null;
@@ -108,6 +114,27 @@ class Desk {
     if (reveal) this.stage.playback.node.scrollIntoView({ block: "nearest" });
   }
 
+  // Show any part of the recording. The word stays chosen, so that it can be put there.
+  lookAt(at) {
+    const scene = { start: at - AROUND_A_MOMENT, end: at + AROUND_A_MOMENT, at };
+    this.focus = { ...this.focus, peak: null, scene, selection: null, isElsewhere: true };
+    this.stage.stop();
+    this.show(true);
+  }
+
+  // `selection` is a stretch of the timeline, {start, end}, or null.
+  select(selection) {
+    this.focus.selection = selection;
+    this.show();
+    if (selection) this.stage.playAfresh();
+  }
+
+  async putWordThere() {
+    const { focus } = this;
+    const problem = await this.actOn(this.lesson.words[focus.position], { type: "PutWord", ...focus.selection });
+    if (!problem && focus === this.focus) this.choose({ position: focus.position }, { reveal: false });
+  }
+
   chooseSound({ sound, instances }) {
     const first = instances.find((instance) => !instance.decision) ?? instances[0];
     this.choose({ ...(first ?? this.focus), sound }, { reveal: false });
@@ -129,11 +156,28 @@ class Desk {
     this.upcoming = null;
   }
 
+  // Nothing is redrawn while the teacher holds a boundary or a point, or it would be taken out of their hand.
+  hold(node) {
+    this.held = node;
+    this.node.style.minHeight = `${this.node.offsetHeight}px`; // a page that became shorter would scroll by itself
+  }
+
+  // If it was moved, the server's answer redraws the desk.
+  letGo(moved) {
+    this.held = null;
+    if (!moved) this.show();
+  }
+
   show(rewind = false) {
+    if (this.held?.isConnected && !rewind) return;
     const { lesson, focus } = this;
-    const { start, end } = lesson.words[focus.position]?.scene ?? focus.scene; // the word may have been moved
-    const scene = { start, end, at: focus.scene.at };
-    this.stage.show(scene, rewind);
+    const span = (!focus.isElsewhere && lesson.words[focus.position]?.scene) || focus.scene;
+    // The timeline stays put when the word is moved, so that its other boundary is still under the teacher's hand.
+    const leaves = (time) => secondsOutside(focus.scene, time) > lesson.context - NEAR_THE_EDGE;
+    if (rewind || leaves(span.start) || leaves(span.end))
+      focus.scene = { start: span.start, end: span.end, at: focus.scene.at };
+    const { scene } = focus;
+    this.stage.show(scene, focus.selection ?? span, rewind);
     this.timeline.show(scene, focus.position);
     for (const part of [this.sounds, this.passage, this.word, this.chart, this.comparing]) part.show();
     const { recording, contrasts, stretches } = lesson;

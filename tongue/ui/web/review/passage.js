@@ -9,10 +9,10 @@ export class Passage {
 
   show() {
     const { words, verdicts } = this.desk.lesson;
-    const wordButton = ({ position, text, verdict, comment, sentence }) => [
+    const wordButton = ({ position, text, verdict, comment, sentence, doubtful }) => [
       position > 0 && sentence !== words[position - 1].sentence && "/ ",
       button(text, () => this.desk.choose({ position }), {
-        class: `word ${verdict}${comment ? " commented" : ""}`,
+        class: `word ${verdict}${comment ? " commented" : ""}${doubtful ? " doubtful" : ""}`,
         title: verdicts[verdict],
         "aria-label": text,
         "data-position": position,
@@ -23,7 +23,8 @@ export class Passage {
       ([verdict]) => verdict !== "ok" && words.some((word) => word.verdict === verdict),
     );
     const key = marks.map(([verdict, meaning]) => element("span", { class: `word ${verdict}` }, meaning));
-    const shape = words.map(({ text, verdict, comment, sentence }) => [text, verdict, Boolean(comment), sentence]);
+    if (words.some((word) => word.doubtful)) key.push(element("span", { class: "word doubtful" }, "doubtful place"));
+    const shape = words.map((word) => [word.text, word.verdict, Boolean(word.comment), word.sentence, word.doubtful]);
     redraw(this.node, shape, () => [
       element("div", { class: "passage" }, words.map(wordButton)),
       element("div", { class: "key" }, key.length > 0 && "Key:", key),

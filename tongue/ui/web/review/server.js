@@ -31,16 +31,19 @@ export class Server {
 
   send(news = {}) {
     const actions = this.outbox.map(({ action }) => action);
-    this.setState("asked", { actions, scenes: this.wanted, showing: this.showing, serial: this.nextId++, ...news });
+    const { session, showing } = this;
+    this.setState("asked", { session, actions, scenes: this.wanted, showing, serial: this.nextId++, ...news });
     this.unsent++;
     tick().then(() => this.unsent--);
   }
 
-  receive({ done, problems }) {
-    this.wanted = [];
+  receive({ session, done, problems }) {
+    const isNew = session !== this.session;
+    Object.assign(this, { session, wanted: [] });
     const answered = this.outbox.filter(({ action }) => action.id <= done);
     this.outbox = this.outbox.slice(answered.length);
     answered.forEach(({ action, answered }) => answered(problems[action.id]));
+    if (isNew && this.outbox.length) this.send();
   }
 
   // A link or button outside the desk waits until the teacher's work is stored, so that leaving loses nothing.
@@ -57,6 +60,6 @@ export class Server {
       (released = control).click();
       released = null;
     };
-    addEventListener("click", hold, { capture: true, signal });
+    document.addEventListener("click", hold, { capture: true, signal });
   }
 }

@@ -14,7 +14,8 @@ export class Sounds {
   // A sound keeps its place while the teacher decides, though its count changes.
   get list() {
     const { recording, sounds } = this.desk.lesson;
-    if (recording !== this.recording) Object.assign(this, { recording, order: [], showsAll: false, showsFine: false });
+    if (recording !== this.recording)
+      Object.assign(this, { recording, order: [], showsAll: false, showsFine: false, decidedTogether: new Map() });
     this.order = [...new Set([...this.order, ...sounds.map(({ sound }) => sound)])];
     return this.order.flatMap((name) => sounds.filter(({ sound }) => sound === name));
   }
@@ -114,21 +115,29 @@ export class Sounds {
     return element("div", { class: "actions rest" }, more, this.drawDecisions(sounds, "these"));
   }
 
-  // Words that were decided one by one keep their decisions.
+  // Those that the last click for a whole sound decided, and that have not been changed since.
+  undoable({ sound, instances }) {
+    const { decision, positions = [] } = this.decidedTogether.get(sound) ?? {};
+    return instances.filter((instance) => instance.decision === decision && positions.includes(instance.position));
+  }
+
+  // Words that were decided one by one keep their decisions, also through Undo.
   drawDecisions(sounds, which) {
     const decide = (decision, instancesOf) => {
       const flags = sounds.map((sound) => ({
         sound: sound.sound,
         positions: instancesOf(sound).map(({ position }) => position),
       }));
+      for (const { sound, positions } of flags) this.decidedTogether.set(sound, decision && { decision, positions });
       this.desk.act({ type: "Decide", text_stamp: this.desk.lesson.text_stamp, decision, flags });
       const next =
         decision &&
         this.foremost.find((sound) => !sounds.some((done) => done.sound === sound.sound) && undecided(sound).length);
       if (next) this.desk.chooseSound(next);
     };
+    const undoable = (sound) => this.undoable(sound);
     if (!sounds.some((sound) => undecided(sound).length))
-      return button("Undo", () => decide(null, (sound) => sound.instances));
+      return sounds.some((sound) => undoable(sound).length) && button("Undo", () => decide(null, undoable));
     const some = sounds.some((sound) => undecided(sound).length < sound.instances.length) ? "the rest" : which;
     return [
       button(`Confirm ${some}`, () => decide("confirmed", undecided), { class: "confirm" }),

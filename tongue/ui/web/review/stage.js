@@ -11,6 +11,8 @@ const SPEEDS = [
 ];
 const AROUND = 0.08;
 
+const stepping = (label) => ({ "aria-label": label, title: label, "data-repeats": "" });
+
 export class Stage {
   constructor(desk) {
     Object.assign(this, { desk, heard: 0, loop: false, run: 0 });
@@ -19,11 +21,11 @@ export class Stage {
     this.readout = element("output");
     this.voices = element("span");
     this.undo = button("Undo the corrections", () => desk.act({ type: "UndoPoints", frames: this.corrected() }), {
-      class: "link",
+      class: "link undo",
     });
     this.forFrames = [
-      button("‹", () => this.step(-1), { "aria-label": "Previous frame", title: "Previous frame" }),
-      button("›", () => this.step(1), { "aria-label": "Next frame", title: "Next frame" }),
+      button("‹", () => this.step(-1), stepping("Previous frame")),
+      button("›", () => this.step(1), stepping("Next frame")),
       checkbox("Correct the contour", false, (on) => this.setCorrecting(on)),
     ];
     const [previous, next, correct] = this.forFrames;
@@ -43,16 +45,16 @@ export class Stage {
     );
     playback.screens[0].figure.append(this.readout);
     this.node = Object.assign(element("div", { class: "player" }, playback.node, controls), { playback });
-    allowCorrecting(playback, (moved) => desk.act({ type: "MovePoint", ...moved }));
+    allowCorrecting(playback, desk);
   }
 
-  // Unless `rewind`, the frame that is showing stays.
-  show(scene, rewind) {
+  // `span` is the part of the scene that plays. Unless `rewind`, the frame that is showing stays.
+  show(scene, span, rewind) {
     const { playback, desk } = this;
     const moving = desk.scenes.moving(scene);
     if (rewind) [this.time, this.untouched] = [scene.at, true];
     const clips = moving ?? (rewind || !this.isMoving ? desk.scenes.still(scene) : null);
-    this.scene = scene;
+    Object.assign(this, { scene, span });
     if (rewind) this.isMoving = false;
     if (!clips) return this.node.classList.toggle("loading", !this.isMoving);
     this.isMoving = Boolean(moving);
@@ -93,6 +95,7 @@ export class Stage {
   setCorrecting(on) {
     const [screen] = this.playback.screens;
     this.node.classList.toggle("correcting", on);
+    this.playback.node.scrollIntoView({ block: "nearest" });
     screen.showsPoints = on;
     screen.draw();
   }
@@ -124,13 +127,19 @@ export class Stage {
   // Play the scene once, and go back to its telling moment. False if it was interrupted.
   async playOnce() {
     if (!(await this.ready())) return false;
-    const [start, end] = [this.scene.start - AROUND, this.scene.end + AROUND];
+    const around = this.desk.focus.selection ? 0 : AROUND;
+    const [start, end] = [this.span.start - around, this.span.end + around];
     const from = this.untouched || this.time > end - 2 * AROUND ? start : this.time;
     this.untouched = false;
     if (!(await this.playback.play(this.heard, from, end))) return false;
     this.untouched = true;
     this.playback.seek(this.scene.at);
     return true;
+  }
+
+  playAfresh() {
+    this.untouched = true;
+    this.play();
   }
 
   async play() {

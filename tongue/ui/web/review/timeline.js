@@ -1,31 +1,68 @@
-// The waveform and spectrogram of the scene, over tiers of phones and words. The chosen word's boundaries drag.
-import { button, clamp, element, redraw } from "../dom.js";
+// The waveform and spectrogram of the scene, over tiers of phones and words. The chosen word's boundaries drag,
+// and a stretch of the signal can be selected, to hear it and to put the word there.
+import { button, clamp, element, redraw, setText } from "../dom.js";
 
 const NUDGE = 0.01;
+const LEAST_DRAG = 4; // pixels
 
 export class Timeline {
   constructor(desk) {
     this.desk = desk;
-    this.signal = element("div", { class: "signal" });
+    this.signal = element("div", { class: "signal", title: "Drag over a stretch to hear it" });
     this.tiers = element("div", { class: "tiers" });
     this.playhead = element("div", { class: "playhead" });
-    this.node = element("div", { class: "timeline" }, this.signal, this.tiers, this.playhead);
-    this.signal.onpointerdown = this.signal.onpointermove = (event) =>
-      event.buttons && desk.stage.seek(this.timeAt(event));
+    this.selection = element("div", { class: "selection" });
+    this.put = button("", () => desk.putWordThere(), { class: "put" });
+    this.strip = element("div", { class: "strip" }, this.signal, this.selection, this.tiers, this.playhead, this.put);
+    const label = "Place in the recording";
+    this.slider = element("input", { type: "range", min: 0, step: 0.1, "aria-label": label, title: label });
+    this.slider.onchange = () => desk.lookAt(this.slider.valueAsNumber);
+    this.node = element("div", { class: "timeline" }, this.strip, this.slider);
+    this.allowSelecting();
+  }
+
+  allowSelecting() {
+    const { signal, desk } = this;
+    let from;
+    const selected = (event) => {
+      const [start, end] = [from, event].map((one) => Math.max(0, this.timeAt(one))).sort((a, b) => a - b);
+      return Math.abs(event.clientX - from.clientX) >= LEAST_DRAG ? { start, end } : null;
+    };
+    signal.onpointerdown = (event) => {
+      signal.setPointerCapture((from = event).pointerId);
+      desk.stage.seek(this.timeAt(event));
+    };
+    signal.onpointermove = (event) => {
+      if (!signal.hasPointerCapture(event.pointerId)) return;
+      desk.stage.seek(this.timeAt(event));
+      this.showSelection((desk.focus.selection = selected(event)));
+    };
+    signal.onpointerup = (event) => signal.hasPointerCapture(event.pointerId) && desk.select(selected(event));
+  }
+
+  showSelection(selection) {
+    const word = this.desk.lesson.words[this.desk.focus.position];
+    this.selection.hidden = !selection;
+    if (selection) this.selection.style.cssText = this.extent(selection);
+    this.put.hidden = !(selection && word);
+    setText(this.put, `Put “${word?.text}” here`);
   }
 
   show(scene, position) {
-    const { words, context } = this.desk.lesson;
+    const { words, context, duration } = this.desk.lesson;
     [this.low, this.high] = [scene.start - context, scene.end + context];
     const clip = this.desk.scenes.moving(scene)?.[0];
     const stretch = [this.desk.lesson.recording, this.low, this.high];
     redraw(this.signal, [stretch, clip && this.desk.lesson.version], () => clip && this.drawSignal(clip));
     const visible = words.filter((word) => word.said && word.end > this.low && word.start < this.high);
-    const shape = visible.map(({ start, end, phones }) => [start, end, phones]);
+    const shape = visible.map(({ start, end, phones, doubtful }) => [start, end, phones, doubtful]);
     redraw(this.tiers, [stretch, position, shape], () => [
       visible.map((word) => this.drawWord(word, word.position === position)),
       words[position]?.said && this.handles(words[position]),
     ]);
+    this.slider.max = duration;
+    if (!this.slider.matches(":active")) this.slider.value = scene.at;
+    this.showSelection(this.desk.focus.selection);
     this.showTime(this.desk.stage.time);
   }
 
@@ -38,7 +75,7 @@ export class Timeline {
   }
 
   timeAt(event) {
-    const box = this.node.getBoundingClientRect();
+    const box = this.strip.getBoundingClientRect();
     return this.low + clamp((event.clientX - box.left) / box.width, 0, 1) * (this.high - this.low);
   }
 
@@ -64,21 +101,22 @@ export class Timeline {
     ];
   }
 
+  extent({ start, end }) {
+    const [left, right] = [Math.max(start, this.low), Math.min(end, this.high)];
+    return `left: ${this.percent(left - this.low)}; width: ${this.percent(right - left)}`;
+  }
+
   drawWord(word, chosen) {
-    const span = ({ start, end }) => {
-      const [left, right] = [Math.max(start, this.low), Math.min(end, this.high)];
-      return `left: ${this.percent(left - this.low)}; width: ${this.percent(right - left)}`;
-    };
     const phones = word.phones.filter((phone) => phone.end > this.low && phone.start < this.high);
     return element(
       "div",
       { class: chosen ? "chosen" : "beside" },
       phones.map((phone) =>
-        element("span", { class: phone.flagged ? "phone flagged" : "phone", style: span(phone) }, phone.ipa),
+        element("span", { class: phone.flagged ? "phone flagged" : "phone", style: this.extent(phone) }, phone.ipa),
       ),
-      button(word.text, () => this.desk.choose({ position: word.position }), {
-        class: "interval",
-        style: span(word),
+      button(word.doubtful ? `${word.text} ?` : word.text, () => this.desk.choose({ position: word.position }), {
+        class: word.doubtful ? "interval doubtful" : "interval",
+        style: this.extent(word),
         tabindex: -1,
       }),
     );
@@ -122,14 +160,24 @@ export class Timeline {
       place(clamp(to, earliest, latest));
       this.desk.stage.seek(time);
     };
+    const { desk } = this;
     const drop = async () => {
+      if (desk.held !== node) return;
+      desk.letGo(time !== original);
       if (time !== original && (await move(time))) place(original);
     };
-    node.onpointerdown = (event) => node.setPointerCapture(event.pointerId);
+    node.onpointerdown = (event) => {
+      desk.hold(node);
+      node.setPointerCapture(event.pointerId);
+    };
     node.onpointermove = (event) => node.hasPointerCapture(event.pointerId) && slide(this.timeAt(event));
-    node.onpointerup = drop;
+    node.onlostpointercapture = node.onblur = drop;
     const direction = (event) => ({ ArrowLeft: -1, ArrowRight: 1 })[event.key];
-    node.onkeydown = (event) => void (direction(event) && slide(time + NUDGE * direction(event)));
+    node.onkeydown = (event) => {
+      if (!direction(event)) return;
+      desk.hold(node);
+      slide(time + NUDGE * direction(event));
+    };
     node.onkeyup = (event) => void (direction(event) && drop());
     place(original);
     return node;

@@ -58,6 +58,7 @@ export class WordPanel {
         button("Dismiss", () => decide("dismissed")),
       ],
       word.decision && button("Undo", () => decide(null)),
+      word.verdict === "unclear" && button("Pass as fine", () => decide("dismissed")),
       !isOpen &&
         !word.decision &&
         word.said &&
@@ -68,6 +69,8 @@ export class WordPanel {
       element("div", { class: "actions" }, element("h3", {}, word.text), decisions),
       element("p", { class: `standing ${word.verdict}` }, word.standing),
       word.finding && element("p", {}, word.finding),
+      word.doubtful && element("p", {}, "Its place is doubtful. If it is wrong, drag over the right stretch of audio."),
+      word.cue && element("p", { class: "quiet" }, element("b", {}, "Your cue: "), word.cue),
       word.sounds.length > 0 &&
         element("div", { class: "chips" }, element("span", { class: "quiet" }, "Flag"), word.sounds.map(toggle)),
     ];
@@ -75,9 +78,9 @@ export class WordPanel {
 
   drawLinks(word) {
     const link = (label, action) => button(label, () => this.desk.actOn(word, action), { class: "link" });
-    const flagged = word.sounds.find((sound) => sound.flagged);
+    const sound = word.sounds.find(({ flagged }) => flagged)?.sound ?? "";
     return [
-      flagged && link("Edit this word’s cue", { type: "EditCue", sound: flagged.sound }),
+      word.verdict === "different" && link("Edit this word’s cue", { type: "EditCue", sound }),
       word.moved && link("Reset the boundaries", { type: "ResetWord" }),
       word.can_be_placed && link("Place it here", { type: "MoveWord", start: word.scene.start, end: word.scene.end }),
       word.durations && element("span", { class: "quiet" }, word.durations),

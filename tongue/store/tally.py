@@ -1,0 +1,106 @@
+"""What becomes of a word and its sounds once the teacher has decided, and how they are counted. Every page and every
+report counts here. The view `reviewed_words` gives the same decisions to queries."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from tongue.feedback.results import Verdict
+from tongue.store.word_reviews import WHOLE_WORD, Decision
+
+_FINE_WORDS_ASSUMED = 4
+"""Fine words added to each tally when sounds are ranked, so that 1 of 1 does not outrank 7 of 9."""
+
+_DECIDED: dict[Decision, Verdict] = {"confirmed": "different", "dismissed": "ok"}
+
+
+@dataclass(frozen=True)
+class ReviewedWord:
+    """Tongue's findings on a word, with the teacher's decisions."""
+
+    found: Verdict
+    sounds: tuple[str, ...]
+    """Those meant, each once."""
+    suspected_sounds: tuple[str, ...]
+    """Those that Tongue flagged."""
+    unjudged_sounds: tuple[str, ...]
+    decisions: Mapping[str, Decision]
+    """As `Review.decisions`."""
+
+    def decision_on(self, sound: str) -> Decision | None:
+        """A sound's own decision. Without one, a word that was passed has no wrong sound, and a word that was confirmed
+        has those that Tongue flagged."""
+        on_word = self.decisions.get(WHOLE_WORD)
+        return self.decisions.get(sound, on_word if on_word == "dismissed" or sound in self.suspected_sounds else None)
+
+    @cached_property
+    def all_sounds(self) -> tuple[str, ...]:
+        """Those meant, and any that the teacher flagged under another pronunciation of the word."""
+        flagged = (sound for sound, decision in self.decisions.items() if sound and decision == "confirmed")
+        return tuple(dict.fromkeys([*self.sounds, *flagged]))
+
+    @cached_property
+    def flagged_sounds(self) -> tuple[str, ...]:
+        decided = ((sound, self.decision_on(sound)) for sound in self.all_sounds)
+        return tuple(s for s, said in decided if said == "confirmed" or (said is None and s in self.suspected_sounds))
+
+    @cached_property
+    def decision(self) -> Decision | None:
+        """On the word, as follows from its sounds."""
+        if self.flagged_sounds:
+            return "confirmed" if any(map(self.decision_on, self.flagged_sounds)) else None
+        return "dismissed" if self.suspected_sounds else self.decisions.get(WHOLE_WORD)
+
+    @property
+    def verdict(self) -> Verdict:
+        return _DECIDED[self.decision] if self.decision else self.found
+
+    @cached_property
+    def sound_verdicts(self) -> dict[str, Verdict]:
+        """Each is different, ok or unclear. In a word that is flagged without naming a sound, none counts as fine."""
+        unnamed = self.verdict == "different" and not self.flagged_sounds
+        judged = self.found in ("ok", "different") and not unnamed
+
+        def verdict(sound: str) -> Verdict:
+            if sound in self.flagged_sounds:
+                return "different"
+            passed = self.decision_on(sound) == "dismissed"
+            return "ok" if passed or (judged and sound not in self.unjudged_sounds) else "unclear"
+
+        return {sound: verdict(sound) for sound in self.all_sounds}
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The words of one lesson that have a sound, by what became of that sound."""
+
+    flagged: int = 0
+    fine: int = 0
+    unjudged: int = 0
+    undecided: int = 0
+    """The flagged ones that the teacher has not confirmed."""
+
+    @property
+    def judged(self) -> int:
+        return self.flagged + self.fine
+
+    @property
+    def importance(self) -> float:
+        """A sound matters more the more words it spoils, and the more regularly it does."""
+        return self.flagged**2 / (self.judged + _FINE_WORDS_ASSUMED)
+
+
+def by_importance(tally: Mapping[str, Tally]) -> dict[str, Tally]:
+    return dict(sorted(tally.items(), key=lambda item: (-item[1].importance, item[0])))
+
+
+def tally_of(words: Iterable[ReviewedWord]) -> dict[str, Tally]:
+    """By sound, the one that matters most first."""
+    counts = defaultdict[str, Counter[str]](Counter)
+    for word in words:
+        for sound, verdict in word.sound_verdicts.items():
+            counts[sound][verdict] += 1
+        for sound in word.flagged_sounds:
+            counts[sound]["undecided"] += word.decision_on(sound) is None
+    return by_importance({s: Tally(n["different"], n["ok"], n["unclear"], n["undecided"]) for s, n in counts.items()})
