@@ -74,12 +74,20 @@ def test_a_messy_class_of_five_is_imported_by_correcting_the_table(visitor, stor
         cell(page, "First language", "2B.zip/s07/wolf.csv").fill("Japanese")
         cell(page, "Date", "2B.zip/s07/wolf.csv").fill("2026-12-24")
         cell(page, "Text", "2B.zip/Emi/second.csv").select_option("None: just track it")
+        page.get_by_text("More options").click()
+        page.get_by_label("Study group", exact=True).fill("2B")
+        page.keyboard.press("Enter")
+        fine(page)
+        go(page, "Guide")
+        go(page, "Upload")
+        expect(cell(page, "Speaker", "2B.zip/s07/wolf.csv")).to_have_value("Botan")
         cell(page, "Speaker", "2B.zip/learners/2027-01-11.csv").fill("Chiyo")
         page.get_by_role("button", name="Add and analyse").click()  # straight from the box, with no Enter
         sees(page, "6 analysed, 0 already stored, 1 failed")
         sees(page, "Emi: third.mp4.part is a download")
 
     stored = sorted(recordings(store).values(), key=lambda r: (r.speaker.name, r.has_text))
+    assert stored[1].speaker.cohort == "2B"
     assert [(r.speaker.name, r.speaker.role, r.speaker.first_language, r.takes, r.has_text) for r in stored] == [
         ("Aiko", "learner", "Japanese", 2, True),
         ("Botan", "learner", "Japanese", 1, True),

@@ -2,11 +2,14 @@
 
 import os
 import shutil
+import zipfile
 from datetime import date, datetime
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from tests import made
 from tests.io.test_roster import zipped
 from tongue.core.errors import BadFile
 from tongue.core.options import NO_TEXT, Options
@@ -14,11 +17,13 @@ from tongue.core.signals import Word
 from tongue.io.audio import wav_bytes
 from tongue.io.roster import Person
 from tongue.io.textgrid import write_words
+from tongue.school import jobs
 from tongue.school.importing import wording
 from tongue.school.importing.entries import Surveyor
+from tongue.school.importing.owners import owners_of
 from tongue.school.importing.plan import job_for, make_plan
 from tongue.school.importing.rows import Correction
-from tongue.store.speakers import Speaker
+from tongue.store.speakers import Speaker, speakers
 
 SAVED = date(2026, 10, 5)
 FIVE = "Red roses grow here. Blue boats sail by. Three thin cats sleep. Larry likes long lakes. Very few birds sing."
@@ -161,6 +166,35 @@ def test_every_entry_is_used_or_named(survey, tmp_path):
     job = job_for(plan, "")
     assert [a.person.name for a in job.additions] == ["A"]
     assert sorted(failure.speaker for failure in job.left_out) == ["B", "C", "C", "C", "D", "E"]
+
+
+@pytest.mark.parametrize("member", ["Botan/b.wav", "Botan/b.TextGrid"])
+def test_a_damaged_member_of_a_zip_spoils_only_its_own_recording(tmp_path, member):
+    folder = fill(tmp_path / "class", {"Aiko/a.wav": 1, "Botan/b.wav": 2, "Chiyo/c.wav": 3})
+    write_words(folder / "Botan" / "b.TextGrid", [Word("see", 0.1, 0.5)], 2)
+    archive = Path(shutil.make_archive(str(folder), "zip", folder))
+    content, info = bytearray(archive.read_bytes()), zipfile.ZipFile(archive).getinfo(member)
+    content[info.header_offset + info.compress_size] ^= 0xFF
+    archive.write_bytes(content)
+    job = job_for(make_plan(Surveyor(tmp_path).survey(archive)), "")
+    assert [addition.person.name for addition in job.additions] == ["Aiko", "Chiyo"]
+    assert list(map(str, job.left_out)) == [f"Botan: {Path(member).name} is damaged in the zip, so zip it again."]
+
+
+def test_a_folder_that_is_imported_again_keeps_the_names_that_were_corrected(store, tmp_path):
+    def imported(corrections=None):
+        found = Surveyor(tmp_path).survey(tmp_path / "class")
+        plan = make_plan(found, list(speakers(store).values()), Options(), corrections, owners_of(store, found.entries))
+        return jobs.run(store, job_for(plan, "")).summary()
+
+    made.contour_file(tmp_path / "class" / "aiko_t" / "2027-01-04.csv", 1)
+    made.contour_file(tmp_path / "class" / "Sam" / "2027-01-04.csv", 2)
+    imported(
+        {"aiko_t/2027-01-04.csv": Correction(speaker="Aiko Tanaka"), "Sam/2027-01-04.csv": Correction(role="native")}
+    )
+    made.contour_file(tmp_path / "class" / "aiko_t" / "2027-01-11.csv", 3)
+    assert imported() == "1 analysed, 2 already stored, 0 failed."
+    assert [speaker.name for speaker in speakers(store).values()] == ["Aiko Tanaka", "Sam"]
 
 
 def test_a_zip_in_a_class_folder_is_a_speakers_folder(survey, tmp_path):

@@ -83,7 +83,9 @@ def test_a_failure_goes_once_it_is_put_right(store, tmp_path):
     assert len(finished(store)[0].outcome.failures) == 2
     jobs.run(store, jobs.Job("", [adding(made.contour_file(tmp_path / "a.csv", 1), "Aiko")]))
     assert [failure.speaker for failure in jobs.statuses(store)[0].outcome.failures] == ["Botan"]
-    jobs.run(store, jobs.Job("", [adding(made.contour_file(tmp_path / "again.csv", 2), "Botan")]))
+    jobs.run(store, jobs.Job("", [adding(made.contour_file(tmp_path / "another.csv", 2), "Botan")]))
+    assert [failure.file for failure in jobs.statuses(store)[0].outcome.failures] == ["b.csv"]
+    jobs.run(store, jobs.Job("", [adding(made.contour_file(tmp_path / "b.csv", 3), "Botan")]))
     assert jobs.statuses(store) == []
 
 

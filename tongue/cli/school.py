@@ -96,6 +96,7 @@ def import_class(
     """Add a whole class to the store, and compare each learner with the native speakers."""
     from tongue.school.importing import wording
     from tongue.school.importing.entries import Surveyor
+    from tongue.school.importing.owners import owners_of
     from tongue.school.importing.plan import job_for, make_plan
     from tongue.speech.word_times import check_text
     from tongue.store.speakers import speakers
@@ -103,7 +104,8 @@ def import_class(
     check_text(text)
     store, options = _store(), Options(text, tracker, rate=fps, accent=accent, language=language)
     with store.staging() as scratch:
-        plan = make_plan(Surveyor(scratch).survey(folder), list(speakers(store).values()), options)
+        survey = Surveyor(scratch).survey(folder)
+        plan = make_plan(survey, list(speakers(store).values()), options, owners=owners_of(store, survey.entries))
         if problems := [one.problem for one in plan.lists if one.problem]:
             raise TongueError("\n".join(problems))
         print(*wording.as_lines(plan), sep="\n", flush=True)
@@ -158,7 +160,8 @@ def list_recordings() -> None:
     from tongue.store.recordings import recordings
     from tongue.store.reports import word_counts
 
-    counts = word_counts(store := _store())
+    store = _store()
+    counts = word_counts(store, recordings(store).values())
     for stored in recordings(store).values():
         result = f", {counts[stored.id]['different']} flagged" if stored.id in counts else ""
         print(f"{stored.speaker.code} {stored.speaker.role:7} {stored.label()}{result}")

@@ -17,10 +17,19 @@ MAX_MEMBERS = 200_000
 _LOCKED, _UTF8_NAMES = 0x1, 0x800
 _NOT_ON_WINDOWS = re.compile(r'[:<>"|?*]')
 """A Mac stores the slash in a name such as "2027/01/11" as a colon."""
+_DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError
 
 
-def unpack(path: Path, folder: Path, *, max_bytes: int = MAX_BYTES, max_members: int = MAX_MEMBERS) -> bool:
-    """Unpack into `folder`, once the whole list of contents has passed. Each file keeps its date.
+def unpack(
+    path: Path,
+    folder: Path,
+    *,
+    max_bytes: int = MAX_BYTES,
+    max_members: int = MAX_MEMBERS,
+    damaged: set[Path] | None = None,
+) -> bool:
+    """Unpack into `folder`, once the whole list of contents has passed. Each file keeps its date. A damaged member is
+    an error, unless `damaged` is given: then it is added to that, and left as an empty file.
 
     False if the names' encoding could not be told for sure, so that those outside ASCII may be garbled.
     """
@@ -36,10 +45,16 @@ def unpack(path: Path, folder: Path, *, max_bytes: int = MAX_BYTES, max_members:
             names, sure = _names(members)
             targets = [folder / _inside(path, name) for name in names]
             for member, target in zip(members, targets, strict=True):
-                _extract(archive, member, target)
+                try:
+                    _extract(archive, member, target)
+                except _DAMAGE:
+                    if damaged is None:
+                        raise
+                    target.write_bytes(b"")
+                    damaged.add(target)
     except (FileExistsError, IsADirectoryError, NotADirectoryError) as error:
         raise BadFile(path, f"holds two things that are both named {Path(error.filename).name}") from error
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError) as error:
+    except _DAMAGE as error:
         raise BadFile(path, "is not a zip file, or it is damaged or cut short") from error
     return sure
 

@@ -1,6 +1,5 @@
 """What came of a job, and which of its failures a later job has put right."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -58,15 +57,14 @@ def decode_outcome(content: bytes) -> Outcome:
 def still_standing(failures: Sequence[Failure], additions: Sequence[Addition], later: Outcome) -> list[Failure]:
     """Those of an earlier job's failures that a later job, with these additions, has had no new try at.
 
-    A new try is at the same recording, at a file or zip of the same name, or at a speaker who had no other failure.
+    A new try is at the same recording, or at a file or zip of the same name.
     """
     tried = {(name_key(failure.speaker), _stem(failure.file)) for failure in later.failures if failure.file}
     for addition in additions:
         parts = [part for path in (addition.path, *addition.more_paths) for part in Path(path).parts]
         tried |= {(name_key(addition.person.name), _stem(part)) for part in parts}
-    stems, speakers = {stem for _, stem in tried}, {name_key(addition.person.name) for addition in additions}
+    stems = {stem for _, stem in tried}
     recordings = {*later.done, *(failure.recording for failure in later.failures)}
-    counts = Counter(failure.speaker for failure in failures)
 
     def was_tried(failure: Failure) -> bool:
         speaker, stem = name_key(failure.speaker), _stem(failure.file)
@@ -74,7 +72,7 @@ def still_standing(failures: Sequence[Failure], additions: Sequence[Addition], l
             return failure.recording in recordings
         if not speaker or failure.file.lower().endswith(".zip"):
             return bool(stem) and stem in stems
-        return (speaker, stem) in tried or (speaker in speakers and counts[failure.speaker] == 1)
+        return (speaker, stem) in tried
 
     return [failure for failure in failures if not was_tried(failure)]
 

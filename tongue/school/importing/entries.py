@@ -79,6 +79,7 @@ class Surveyor:
         self._scratch = scratch
         self._unpacked: dict[tuple[Path, int], tuple[Path, bool]] = {}
         self._opened: dict[tuple[Entry, int], Entry] = {}
+        self._damaged: set[Path] = set()
 
     def survey(self, path: Path) -> Survey:
         """A class folder, or a zip of one."""
@@ -106,7 +107,7 @@ class Surveyor:
                 found += self._zip(path, name, here, depth + 1)
                 continue
             entry = _entry(path, name, here, stem_of(path) if inner.parts else "")
-            entry = self._open(entry) if is_recording else _unused(entry)
+            entry = self._if_damaged(self._open(entry) if is_recording else _unused(entry))
             if entry.problem and path.is_file() and path.suffix.lower() in roster.SUFFIXES:
                 tables.append(entry)
             else:
@@ -142,8 +143,18 @@ class Surveyor:
         if key not in self._unpacked:
             folder = Path(tempfile.mkdtemp(dir=self._scratch), path.stem.strip(". ") or "zip")
             folder.mkdir()
-            self._unpacked[key] = folder, unpack(path, folder)
+            self._unpacked[key] = folder, unpack(path, folder, damaged=self._damaged)
         return self._unpacked[key]
+
+    def _if_damaged(self, entry: Entry) -> Entry:
+        """A recording is not used without one of its files."""
+        for path in sorted(self._damaged):
+            if entry.path in (path, path.parent) or (path.parent, stem_of(path)) == (
+                entry.path.parent,
+                stem_of(entry.path),
+            ):
+                return replace(entry, problem=str(BadFile(path, "is damaged in the zip, so zip it again")))
+        return entry
 
     def _open(self, entry: Entry) -> Entry:
         """It is opened again once a file has been put beside it or taken away, since that may be its companion."""

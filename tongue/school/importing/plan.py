@@ -25,14 +25,22 @@ def make_plan(
     stored: Sequence[Speaker] = (),
     options: Options = Options(),
     corrections: Mapping[str, Correction] | None = None,
+    owners: Mapping[str, Speaker] | None = None,
 ) -> Plan:
-    """A row for every entry. `corrections` are by the name of an entry or of a class list."""
+    """A row for every entry. `corrections` are by the name of an entry or of a class list, and `owners` are as
+    `owners.owners_of` gives them."""
     said = defaultdict(Correction, corrections or {})
     lists = _checked([one for one in survey.lists if said[one.name].use])
     listed = _listed(lists)
     in_store = {name_key(speaker.name): speaker for speaker in stored if not speaker.simulated}
     known = _known(survey.entries, listed, in_store)
+    for name, owner in _corrected_before(survey.entries, owners or {}, known).items():
+        if not said[name].speaker:
+            said[name] = replace(said[name], speaker=owner.name, role=said[name].role or owner.role)
     rows = [_row(entry, said[entry.name], known, options) for entry in sorted(survey.entries, key=_reading_order)]
+    for row in rows:
+        if owners and row.entry.name in owners:
+            row.remarks.append(f"This file is already stored, as a recording of {owners[row.entry.name].name}.")
 
     by_speaker = defaultdict[str, list[Row]](list)
     for row in rows:
@@ -110,6 +118,20 @@ def _known(entries: Sequence[Entry], listed: Mapping[str, Listed], in_store: Map
     )
     namings = (names.speaker_of(entry.place, known) for entry in usable)
     return replace(known, one_speaker=not listed and not any(naming.name or naming.answers for naming in namings))
+
+
+def _corrected_before(
+    entries: Sequence[Entry], owners: Mapping[str, Speaker], known: names.Known
+) -> dict[str, Speaker]:
+    """By entry: a stored file is its owner's. A new one goes with the stored files that bear the same name, if that
+    name is nobody's in the store and those files are all one speaker's."""
+    named = {entry.name: name_key(names.speaker_of(entry.place, known).name) for entry in entries if owners}
+    meant = defaultdict[str, set[Speaker]](set)
+    for entry, owner in owners.items():
+        meant[named[entry]].add(owner)
+    aliases = {name: own.pop() for name, own in meant.items() if name and name not in known.stored and len(own) == 1}
+    found = {entry: aliases[name] for entry, name in named.items() if name in aliases} | dict(owners)
+    return {entry: owner for entry, owner in found.items() if not owner.simulated}
 
 
 def _listed(lists: Sequence[ClassList]) -> dict[str, Listed]:

@@ -38,12 +38,13 @@ def upload_form(store: Store, *, local: bool) -> None:
             "stored. The files stay on Tongue’s computer."
         )
         return
-    options = Options(text_choice(store, None, draft.key))
+    options = replace(draft.options, text=text_choice(store, draft.options.text, draft.key))
     plan = who_is_who(store, draft, survey, options)
     if plan.unrecorded:
         text(wording.unrecorded(plan), style="quiet")
     with st.expander("More options"):
         options, reference_set, cohort = _more_options(store, options, draft.key)
+    draft.options = options
     button_place = st.container()
     pressed = button_place.button(_button_label(plan), type="primary", key=f"add-{draft.key}")
 
@@ -63,7 +64,8 @@ def _files(draft: Draft, local: bool) -> tuple[Survey | None, Path | None]:
     if survey or not local:
         return survey, None
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        folder = typed_path("A folder on this computer", key=f"folder-{draft.key}", help="For a large class.")
+        label, key = "A folder on this computer", f"folder-{draft.key}"
+        folder = typed_path(label, key=key, help="For a large class.", persist_state="session")
         afresh = folder is not None and st.button("Look again", help="After changing its files.")
     return (draft.folder(folder, afresh=afresh), folder) if folder else (None, None)
 
@@ -79,6 +81,7 @@ def _more_options(store: Store, options: Options, key: str) -> tuple[Options, st
         0.02,
         placeholder="found for each recording",
         key=f"offset-{key}",
+        persist_state="session",
     )
     reference_set = second.selectbox(
         "Reference set",
@@ -88,8 +91,11 @@ def _more_options(store: Store, options: Options, key: str) -> tuple[Options, st
         accept_new_options=True,
         help="Native speakers join this set, and learners are compared with it. Type a name to start a new one.",
         key=f"set-{key}",
+        persist_state="session",
     )
-    cohort = third.text_input("Study group", help="For the learners who have none yet.", key=f"group-{key}")
+    cohort = third.text_input(
+        "Study group", help="For the learners who have none yet.", key=f"group-{key}", persist_state="session"
+    )
     return replace(options, offset=offset), reference_set or "", cohort
 
 

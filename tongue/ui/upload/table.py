@@ -1,4 +1,5 @@
-"""The editable table of who is who. The browser keeps the teacher's corrections, and sends them all each time."""
+"""The editable table of who is who. The browser sends all the teacher's corrections each time, and the draft keeps
+them for when the page is opened again."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -11,6 +12,7 @@ import streamlit as st
 from tongue.core.options import NO_TEXT, Options
 from tongue.school.importing import wording
 from tongue.school.importing.entries import Survey
+from tongue.school.importing.owners import owners_of
 from tongue.school.importing.plan import make_plan
 from tongue.school.importing.rows import Correction, Plan, Row
 from tongue.store.database import Store
@@ -24,9 +26,10 @@ from tongue.ui.upload.draft import Draft
 
 def who_is_who(store: Store, draft: Draft, survey: Survey, options: Options) -> Plan:
     key, known_texts = f"who-{draft.key}", {NO_TEXT_LABEL: NO_TEXT} | texts(store)
-    sent = dict((st.session_state.get(key) or {}).get("corrections") or ())
+    draft.corrections = dict((st.session_state.get(key) or {}).get("corrections") or draft.corrections)
+    corrections = {name: _correction(said, known_texts) for name, said in draft.corrections.items()}
     people = list(speakers(store).values())
-    plan = make_plan(survey, people, options, {name: _correction(said, known_texts) for name, said in sent.items()})
+    plan = make_plan(survey, people, options, corrections, owners_of(store, survey.entries))
 
     lessons = defaultdict[tuple[str, date], list[Stored]](list)
     for stored in recordings(store).values():
@@ -48,6 +51,7 @@ def who_is_who(store: Store, draft: Draft, survey: Survey, options: Options) -> 
         ],
         "names": sorted({*names, *(person.name for person in people if not person.simulated)} - {""}),
         "texts": list(known_texts),
+        "corrections": list(draft.corrections.items()),
     }
     stylesheet("who.css")
     component("who", packed(data), key=key, events=("corrections",))

@@ -11,20 +11,21 @@ const OF_THE_OCCASION = ["speaker", "recorded_on", "text"];
 const HEADINGS = ["Use", "File", "Speaker", "Role", "Date", "Text and lesson"];
 
 export default function ({ data, parentElement, setStateValue }) {
-  const table = (parentElement.table ??= new Table(parentElement));
+  const shown = decoded(data);
+  const table = (parentElement.table ??= new Table(parentElement, shown.corrections));
   table.send = () =>
     setStateValue(
       "corrections",
       [...table.corrections].map(([name, said]) => [name, { ...said }]),
     );
-  table.show(decoded(data));
+  table.show(shown);
 }
 
 class Table {
-  corrections = new Map();
   lines = new Map();
 
-  constructor(parent) {
+  constructor(parent, corrections) {
+    this.corrections = new Map(corrections);
     this.names = element("datalist", { id: "who-names" });
     this.all = new Controls("all the files", (field, value) => this.correct(this.ticked(), field, value));
     this.allLine = element(
