@@ -1,9 +1,11 @@
 from copy import deepcopy
+from dataclasses import replace
 
 import numpy as np
 import pytest
 import torch
 
+from benchmarks.data import DATA
 from tests import made
 from tongue.core.options import Options, Training
 from tongue.io.files import open_recording
@@ -11,9 +13,9 @@ from tongue.school.reanalysis import reanalyse
 from tongue.store.recordings import recording
 from tongue.tracking.autoencoder import HEIGHT, WIDTH, examples, read_masks
 from tongue.tracking.edges import CANDIDATES, COLUMNS, candidates, choose
-from tongue.tracking.msd import distance_to
+from tongue.tracking.msd import agreement, coverage, distance_to
 from tongue.tracking.rbm import RBM, Autoencoder
-from tongue.tracking.scan import scan
+from tongue.tracking.scan import scan, shortfall
 
 SMALL = Training(depth=2, width=100, batch=10, epochs=15)
 
@@ -76,6 +78,27 @@ def test_each_follows_the_bright_part_of_the_tongue(videos, tracker):
     points = scan(open_recording(videos["other"]), Options(tracker=tracker, training=SMALL)).contours.points
     gaps = [distance_to(truth[3:8], found) for truth, found in zip(made.pictures(5)[1], points, strict=True)]
     assert np.mean(gaps) / made.scanner.PIXELS_PER_MM < 2
+
+
+@made.needs_data
+@pytest.mark.parametrize("name", ["aaa/File156.ult", "sentences/tal1-day6-271.mp4"])
+def test_edges_follow_a_tongue_that_is_faint_or_hardly_moves(name):
+    source = open_recording(DATA / name)
+    edges, keypoints = scan(source, Options(tracker="edges")), scan(source)
+    [(*_, distance, _)] = agreement({"edges": edges.contours, "keypoints": keypoints.contours}, [edges.mm_per_px] * 2)
+    assert coverage(edges.contours.points, keypoints.contours.points) > 0.65
+    assert distance < 5 and edges.notes == ()
+
+
+def test_a_tracker_that_follows_little_of_the_tongue_says_so(videos, monkeypatch):
+    source, options = open_recording(videos["other"]), Options(tracker="edges")
+    whole = scan(source, options)
+    points = whole.contours.points
+    assert whole.notes == ()
+    for failed in (points + (0, 60), np.where(np.arange(len(points))[:, None, None] % 3, np.nan, points)):
+        assert shortfall("edges", replace(whole.contours, points=failed), points)
+    monkeypatch.setattr("tongue.tracking.edges._REGION", 0.25)
+    assert str(scan(source, options).notes[0]).startswith("The edges tracker follows only")
 
 
 def test_a_speakers_model_is_kept_and_used_again(videos, store, monkeypatch):

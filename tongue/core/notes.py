@@ -18,6 +18,9 @@ _WORDING = {
     # The pictures
     "faint_tongue": "The tongue is hard to see in most of this recording: use more gel, hold the probe firmly on the "
     "midline under the chin, and raise the gain until the surface is a bright line.",
+    "partly_traced": "The {0} tracker follows only {1:.0%} of the tongue in this recording: do not rely on its "
+    "contours, and use the keypoints tracker.",
+    "not_ultrasound": "The picture does not look like ultrasound of a tongue, so only the audio has been used.",
     "audio_late": "The audio came {0:.2f} s later than the picture, and the two have been put in step.",
     "audio_early": "The audio came {0:.2f} s earlier than the picture, and the two have been put in step.",
     "no_offset_fits": "The tongue does not move in step with these words, so it has not been judged.",

@@ -20,22 +20,30 @@ _NEAR_BEFORE = 2.5
 """Pixels: a candidate this near the previous frame's contour continues it."""
 
 _STEEPEST = 3.0
-_GAP = 5
+_GAP = 10
 """Columns of shadow that a contour may cross."""
 
 _NEAR_FIELD = (0.24, 0.42)
 """Shares of the fan's depth, over which echoes go from dimmed to whole."""
 
 _SHORTEST = 8
-_WHITE, _FAINTEST = 0.2, 4.0
+_WHITE, _FAINTEST = 0.1, 2.0
+"""White is brighter than this share of the frame's brightest line, and than this many grey levels."""
+
+_REGION = 0.9
+"""The region of interest's side, as a share of the view's window, which frames the tongue with a margin."""
+
+_STILL_DIMMED = 0.5
+"""The share of a still echo that is taken away. A tongue that hardly moves must stay in sight."""
 
 
 class EdgeTracker:
-    name = "edges 1"
+    name = "edges 2"
 
     def __init__(self, view: View, glimpses: Sequence[np.ndarray]) -> None:
-        self.window = region_of_interest(view, [view.clean(picture) for picture in glimpses])
-        self.still = np.percentile([_brightness(self.window.cut(view.clean(p))) for p in glimpses], 15, axis=0).clip(0)
+        self.window = replace(view.window, size=_REGION * view.window.size, side=COLUMNS)
+        brightness = [_brightness(self.window.cut(view.clean(picture))) for picture in glimpses]
+        self.still = _STILL_DIMMED * np.percentile(brightness, 15, axis=0).clip(0)
         left, top, right, bottom = view.box
         probe = self.window.from_picture(np.array([(left + right) / 2, top if view.window.upside_down else bottom]))
         depth = np.linalg.norm(np.indices((COLUMNS, COLUMNS)).T - probe, axis=2)
@@ -50,20 +58,6 @@ class EdgeTracker:
 
     def trace(self, times: np.ndarray, seen: Sequence[np.ndarray], progress: Progress) -> Contours:
         return contours(times, *label(seen[0]), self.window)
-
-
-def region_of_interest(view: View, pictures: Sequence[np.ndarray]) -> Window:
-    """The square around the part of the fan where bright lines come and go. The paper's is drawn by hand."""
-    left, top, right, bottom = view.box
-    fan = replace(view.window, x=(left + right) / 2, y=(top + bottom) / 2, size=1.3 * (bottom - top))
-    lines = np.array([_brightness(fan.cut(picture)) for picture in pictures]).clip(0)
-    activity = cv2.GaussianBlur(lines.std(axis=0) ** 2, (0, 0), 4)
-    _, parts = cv2.connectedComponents((activity >= 0.15 * activity.max()).astype(np.uint8))
-    busiest = np.bincount(parts.ravel(), activity.ravel())[1:].argmax() + 1
-    x, y, wide, tall = cv2.boundingRect((parts == busiest).astype(np.uint8))
-    centre = fan.to_picture(np.array([x + wide / 2, y + tall / 2]))
-    size = max(1.15 * max(wide, tall) / fan.side, 0.45) * fan.size
-    return replace(fan, x=float(centre[0]), y=float(centre[1]), size=size, side=COLUMNS)
 
 
 def _brightness(picture: np.ndarray) -> np.ndarray:

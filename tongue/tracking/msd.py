@@ -9,6 +9,9 @@ from scipy.spatial.distance import cdist
 
 from tongue.core.signals import Contours
 
+_NEAR = 0.03
+"""A contour follows a tongue where it lies within this share of that tongue's length: about 3 mm."""
+
 
 def spline(points: np.ndarray, count: int = 100) -> np.ndarray:
     """`count` even samples of the cubic spline through `points` (n, 2), by chord length; NaN points are skipped."""
@@ -29,6 +32,22 @@ def msd(one: np.ndarray, other: np.ndarray, *, city_block: bool = False) -> floa
 def distance_to(points: np.ndarray, contour: np.ndarray) -> float:
     """The mean distance from `points` (n, 2) to the curve through `contour`."""
     return float(cdist(points, spline(contour, 400)).min(axis=1).mean())
+
+
+def coverage(traced: np.ndarray, tongues: np.ndarray) -> float:
+    """The share of the tongue that a tracing usually follows. Both are (frames, points, 2), of one recording.
+
+    Some frames of `traced` are each set against whichever of some `tongues` they follow best, so the two need not be
+    of the same moments. A frame with no contour follows nothing.
+    """
+    wholes = np.array([spline(tongue) for tongue in tongues[:: 1 + len(tongues) // 50]])
+    reach = _NEAR * np.linalg.norm(np.diff(wholes, axis=1), axis=2).sum(axis=1, keepdims=True)
+
+    def share(contour: np.ndarray) -> float:
+        distances = cdist(wholes.reshape(-1, 2), spline(contour)).min(axis=1).reshape(len(wholes), -1)
+        return float((distances < reach).mean(axis=1).max())
+
+    return float(np.median([share(contour) for contour in traced[:: 1 + len(traced) // 50]]))
 
 
 def agreement(tracings: Mapping[str, Contours], scale: Sequence[float]) -> Iterator[tuple[str, str, int, float, float]]:

@@ -14,13 +14,14 @@ from tongue.core.errors import BadFile
 from tongue.core.notes import Note
 from tongue.core.options import Options, Setup
 from tongue.core.orientation import tip_is_right
-from tongue.core.signals import Contours, Frame, Progress, Series, part_of, silently
+from tongue.core.signals import TONGUE_POINTS, Contours, Frame, Progress, Series, part_of, silently
 from tongue.core.threads import on_all_cores
 from tongue.io.images import list_images, read_image
 from tongue.io.recording import Recording
 from tongue.tracking import frame_cache
 from tongue.tracking.keypoints import track_stills
-from tongue.tracking.network import version
+from tongue.tracking.msd import coverage
+from tongue.tracking.network import predict, version
 from tongue.tracking.trackers import Tracker, tracker_for
 from tongue.tracking.view import View, find_view
 
@@ -48,10 +49,12 @@ class Scan:
     mutis: Series | None = None
     frame_ends: np.ndarray | None = None
     """The byte at which each frame ends in the frame cache."""
+    remarks: tuple[Note, ...] = ()
 
     @property
     def notes(self) -> tuple[Note, ...]:
-        return (Note("faint_tongue"),) if self.view and np.median(self.contours.confidence.mean(axis=1)) < _POOR else ()
+        is_faint = self.view and np.median(self.contours.confidence.mean(axis=1)) < _POOR
+        return (*self.remarks, Note("faint_tongue")) if is_faint else self.remarks
 
 
 def view_of(recording: Recording, glimpses: list[np.ndarray], setup: Setup) -> View:
@@ -101,7 +104,17 @@ def scan(
         raise BadFile(recording.path, f"shows too little of the tongue for the {options.tracker} tracker")
     ends = cache.ends if cache else None
     stated = None if options.setup.depth_mm else recording.mm_per_unit
-    return Scan(contours, tracker.name, view, stated or view.mm_per_px(options.setup.depth_mm), features, ends)
+    notes: tuple[Note, ...] = ()
+    if options.tracker != "keypoints":
+        keypoints = predict([view.clean(picture) for picture in glimpses], [view.window] * len(glimpses))
+        notes = shortfall(options.tracker, contours, keypoints.points[:, : len(TONGUE_POINTS)])
+    return Scan(contours, tracker.name, view, stated or view.mm_per_px(options.setup.depth_mm), features, ends, notes)
+
+
+def shortfall(tracker: str, traced: Contours, keypoints: np.ndarray) -> tuple[Note, ...]:
+    """A note if a tracker follows less than half of the tongue that the keypoint network finds in some frames."""
+    share = coverage(traced.points, keypoints)
+    return (Note("partly_traced", (tracker, share)),) if share < 0.5 else ()
 
 
 def scan_stills(folder: Path, setup: Setup = Setup()) -> Scan:

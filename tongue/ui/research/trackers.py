@@ -20,6 +20,7 @@ from tongue.store.outlines import load_outlines
 from tongue.store.recordings import Stored, load_playback, load_reading
 from tongue.store.research import up_to_date
 from tongue.tracking.msd import agreement, spline
+from tongue.tracking.scan import shortfall
 from tongue.ui.research import charts
 from tongue.ui.research.filters import lesson_labels
 from tongue.ui.research.saving import figure_button, file_stem, table_buttons
@@ -39,6 +40,9 @@ def show(store: Store, viewer: Viewer, lessons: Sequence[Stored]) -> None:
     if tracings:
         if stored.source and not set(TRACKERS) <= set(tracings):
             _offer_other_trackers(store, viewer, stored)
+        for name in (name for name in TRACKERS if name != "keypoints" and {name, "keypoints"} <= set(tracings)):
+            for note in shortfall(name, tracings[name], tracings["keypoints"].points):
+                notice("info", str(note))
         _side_by_side(store, viewer, stored, tracings, subject)
     else:
         notice("info", "This recording is audio alone, so there is nothing to track.")
