@@ -267,13 +267,12 @@ def test_a_double_click_acts_once_and_undo_takes_back_only_its_own(visitor, room
     room.add("Aiko")
     page = open_lesson(visitor, room.address, botan)
 
-    def twice(name, delay=60):
-        x, y = middle(page.get_by_role("button", name=name).filter(visible=True).first)
-        for count in (1, 2):
-            page.mouse.move(x, y)
+    def twice(name, counts=(1, 2)):
+        page.mouse.move(*middle(page.get_by_role("button", name=name).filter(visible=True).first))
+        for count in counts:
             page.mouse.down(click_count=count)
             page.mouse.up(click_count=count)
-            page.wait_for_timeout(delay)
+            page.wait_for_timeout(40)
         fine(page)
 
     choose_word(page, "rain")
@@ -287,7 +286,7 @@ def test_a_double_click_acts_once_and_undo_takes_back_only_its_own(visitor, room
     page.locator(".sound .heading").first.click()
     click(page, "Undo", ".sounds")
     assert room.lesson(botan).reviewed == before
-    twice("Release and next")
+    twice("Release and next", (1, 1))  # as taps come
     expect(page.locator(".screens figcaption").first).to_have_text("Chie")
     assert [room.lesson(one).learner.released for one in (botan, chie)] == [True, False]
     go(page, "Student")

@@ -1,5 +1,6 @@
 """What a user should know about a result. A note is stored as a code with values, and worded when it is shown."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 _WORDING = {
@@ -39,11 +40,23 @@ _WORDING = {
     "probe's position.",
 }
 
+_QUOTING_NO_FILE = {"reference_unused", "mixed_accents"}
+
 
 @dataclass(frozen=True)
 class Note:
     code: str
     values: tuple[str | float, ...] = ()
 
+    @property
+    def is_private(self) -> bool:
+        """Text from a file may name someone, so only a teacher sees a note that has any."""
+        return self.code not in _QUOTING_NO_FILE and any(isinstance(value, str) for value in self.values)
+
     def __str__(self) -> str:
         return _WORDING[self.code].format(*self.values)
+
+
+def public(notes: Iterable[Note]) -> tuple[Note, ...]:
+    """Those that a researcher, a student or another school may see."""
+    return tuple(note for note in notes if not note.is_private)

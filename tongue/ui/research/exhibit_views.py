@@ -6,6 +6,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from tongue.core.notes import public
 from tongue.trajectories import tables
 from tongue.ui.research.exhibits import Exhibit, Exhibits
 from tongue.ui.research.filters import sound_label, sounds_in_order
@@ -62,8 +63,8 @@ def _natives(exhibits: Exhibits, least: int = 1) -> range:
 
 def _curves(exhibits: Exhibits) -> None:
     result = exhibits.lesson.comparison
-    for note in result.notes:
-        notice("info", note)
+    for note in result.remarks if exhibits.viewer.sees_names else public(result.remarks):
+        notice("info", str(note))
     if not len(result.curves.times):
         notice("info", "There are no curves, since there was no tongue to compare this lesson with.")
         return

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
+from tongue.core.errors import TongueError
 from tongue.school.lessons import current_lesson
 from tongue.store import decisions, reports
 from tongue.store.database import Store
-from tongue.store.recordings import Stored, recordings
+from tongue.store.recordings import Stored, recording, recordings
 from tongue.ui.shared.parts import done, download
 from tongue.ui.shared.shell import chosen, preselect
 from tongue.ui.student.report import lesson_report
@@ -50,7 +51,10 @@ def release_buttons(store: Store, stored: Stored) -> None:
     if not (alone or onward):
         return
     current_lesson(store, stored)  # so that the student has a result, and it follows the last correction
-    decisions.release(store, stored.id)
+    with store.transaction():
+        if recording(store, stored.id).media != stored.media:
+            raise TongueError("This lesson has just changed, so look at it again before you release it.")
+        decisions.release(store, stored.id)
     released = f"{name} can now see the lesson of {stored.recorded_on}."
     if onward and following:
         st.query_params.from_dict({"recording": str(following.id)})
