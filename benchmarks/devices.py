@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 from playwright.sync_api import Browser, Page
+from scipy.io import wavfile
 
 from benchmarks.browser import chromium
 from tongue.core.signals import nearest
@@ -45,6 +46,10 @@ class Devices:
         """Samples at `AUDIO_RATE`, and seconds of quiet."""
         self.microphone.write_bytes(wav_bytes(in_a_room(*pieces), AUDIO_RATE))
 
+    def play_channels(self, *channels: np.ndarray) -> None:
+        """As an interface with several inputs does."""
+        wavfile.write(self.microphone, AUDIO_RATE, (32767 * np.column_stack(channels)).astype(np.int16))
+
     @contextmanager
     def browser(self, *flags: str) -> Iterator[Browser]:
         files = (
@@ -77,6 +82,11 @@ def turn_on(page: Page) -> None:
     page.context.grant_permissions(["camera", "microphone"])
     page.locator(".live-devices button.primary").click()
     page.locator(".live-meter").wait_for()
+
+
+def choose_reading(page: Page, name: str, text: str) -> None:
+    page.get_by_label("Who is reading").fill(name)
+    page.get_by_label("Text of a new lesson").select_option(label=text)
 
 
 def wait_for_tongue(page: Page) -> None:

@@ -16,7 +16,16 @@ from scipy.spatial.distance import cdist
 
 from benchmarks.browser import choose, new_page, served, settled
 from benchmarks.data import DATA
-from benchmarks.devices import FRAME_RATE, Devices, captured, stop, turn_on, wait_for_tongue, wait_until_recorded
+from benchmarks.devices import (
+    FRAME_RATE,
+    Devices,
+    captured,
+    choose_reading,
+    stop,
+    turn_on,
+    wait_for_tongue,
+    wait_until_recorded,
+)
 from tongue.core.options import Options
 from tongue.io.files import open_recording
 from tongue.io.roster import Person
@@ -66,8 +75,7 @@ class Studio:
         preferences.add_text(self.store, name, text)
         self.page.goto(f"{self.address}/record")
         settled(self.page)
-        choose(self.page, "Who is reading", name)
-        choose(self.page, "Text of a new lesson", name)
+        choose_reading(self.page, name, name)
 
     def record_when(self, condition: str = "true") -> None:
         """Turn on the devices. The page presses Record for itself, since Playwright might be late for a clip."""

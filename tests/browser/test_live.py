@@ -1,19 +1,28 @@
 """Record and Practise, with files as Chromium's camera and microphone. The pictures and voices are simulated."""
 
+import re
 import time
 from contextlib import ExitStack
+from pathlib import Path
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
+from scipy.signal import resample_poly
 
 from benchmarks.browser import CHROMIUM, choose, served, settled
-from benchmarks.devices import Devices, stop, turn_on, wait_for_tongue, wait_until_recorded
+from benchmarks.devices import Devices, choose_reading, stop, turn_on, wait_for_tongue, wait_until_recorded
+from tests.browser.relay import relayed
 from tests.browser.steps import fine, sees
+from tests.live.sending import pulses
 from tests.live.spoken import opening, practising, word
 from tongue.io.audio import AUDIO_RATE
+from tongue.io.files import open_recording
 from tongue.school.lessons import current_lesson
 from tongue.store import attempts, credentials, preferences
-from tongue.store.recordings import load_playback, original_reading, recordings
+from tongue.store.palates import palate_of
+from tongue.store.recordings import audio_path, load_playback, original_reading, recordings
+from tongue.store.speakers import edit_speaker, find_speaker, speakers
 
 LIVE = "document.querySelector('.live').live"
 
@@ -46,10 +55,17 @@ def recorder(visitor, store, app, devices, speech_model):
     """The Record page, ready for Aiko to read two sentences."""
     preferences.add_text(store, "Opening", opening().text)
     devices.play(opening().samples)
-    page = visitor(f"{app(store)}/record")
+    page = with_faults(visitor, f"{app(store)}/record")
+    choose_reading(page, "Aiko", "Opening")
+    return page
+
+
+def with_faults(visitor, address, width=1366, more=""):
+    """A page whose devices can be made to fail."""
+    page = visitor("about:blank", width)
+    page.add_init_script(Path(__file__).with_name("faulty_devices.js").read_text("utf-8") + more)
+    page.goto(address)
     settled(page)
-    choose(page, "Who is reading", "Aiko")
-    choose(page, "Text of a new lesson", "Opening")
     return page
 
 
@@ -65,22 +81,31 @@ def eventually(find):
     return found
 
 
+def draft_palate(page):
+    click(page, "Trace the palate")
+    page.wait_for_function(f"{LIVE}.scope.frames.filter(frame => frame.points).length > 10")
+    click(page, "Freeze")
+    for x, y in [(380, 120), (150, 130), (260, 100)]:
+        page.locator(".live-scope canvas").click(position={"x": x, "y": y})
+
+
 def test_a_reading_with_a_palate_and_a_retake(recorder, store, devices):
     page = recorder
     turn_on(page)
     settings = page.evaluate(f"{LIVE}.devices.capture.audio.getSettings()")
     assert not (settings["echoCancellation"] or settings["noiseSuppression"] or settings["autoGainControl"])
     wait_for_tongue(page)
-    click(page, "Trace the palate")
-    click(page, "Freeze")
+    draft_palate(page)
+    page.get_by_label("Who is reading").fill("Botan")
+    expect(page.get_by_role("button", name="Keep the palate")).to_have_count(0)
+    page.get_by_label("Who is reading").fill("Aiko")
+    draft_palate(page)
     for key, row in {"Home": 0, "End": -1}.items():
         page.get_by_label("Wind back").press(key)
         page.wait_for_function(f"Number({LIVE}.scope.canvas.dataset.time) === {LIVE}.scope.frames.at({row}).time")
-    for x, y in [(380, 120), (150, 130), (260, 100)]:
-        page.locator(".live-scope canvas").click(position={"x": x, "y": y})
     click(page, "Keep the palate")
 
-    click(page, "● Record")
+    click(page, "● Record Aiko")
     expect(page.locator(".live-sentence .large")).to_have_text(opening().sentences[0])
     page.keyboard.press("Space")
     expect(page.locator(".live-sentence .large")).to_have_text(opening().sentences[1])
@@ -93,6 +118,8 @@ def test_a_reading_with_a_palate_and_a_retake(recorder, store, devices):
     palate = load_playback(store, first).overlays["palate"].points[0]
     assert palate[0, 0] < palate[1, 0] < palate[2, 0]
     assert palate[1, 1] < palate[2, 1] < palate[0, 1]
+    assert list(speakers(store)) == [first.speaker.id]
+    assert len(palate_of(store, first.speaker.id).points) == 3
 
     click(page, "Turn off")
     first_sentence = opening().samples[: round(opening().second_starts * AUDIO_RATE)]
@@ -111,29 +138,169 @@ def test_a_reading_with_a_palate_and_a_retake(recorder, store, devices):
     assert len(words) >= 20
 
 
-def test_a_closed_tab_and_an_unplugged_device_keep_what_was_recorded(recorder, store):
+def lessons_by(store, name):
+    return [stored for stored in recordings(store).values() if stored.speaker.name == name]
+
+
+def seconds_of(store, stored):
+    return open_recording(audio_path(store, stored)).duration
+
+
+def test_an_interrupted_reading_is_carried_on_in_the_same_lesson(recorder, store, devices):
     page = recorder
+    devices.play(opening().samples[: round(opening().second_starts * AUDIO_RATE)], 0.5)
     turn_on(page)
-    click(page, "● Record")
-    wait_until_recorded(page, 2)
+    click(page, "● Record Aiko")
+    wait_until_recorded(page, 2 * opening().second_starts + 1)
     page.evaluate(f"{LIVE}.devices.capture.video.dispatchEvent(new Event('ended'))")
     sees(page, "A device was unplugged")
-    (unplugged,) = eventually(lambda: recordings(store)).values()
+    sees(page, "Aiko’s take was interrupted. Record carries on with the same lesson.")
+    (unplugged,) = recordings(store).values()
     assert original_reading(store, unplugged).contours.times[-1] > 1
+    expect(page).to_have_url(re.compile(f"recording={unplugged.id}"))
+    expect(page.locator(".live-sentence .large")).to_have_text(opening().sentences[1])
 
     turn_on(page)
     page.get_by_label("Picture").select_option(label="None: the microphone alone")
+    choose_reading(page, "Botan", "Opening")
+    click(page, "● Record Botan")
+    wait_until_recorded(page, 2 * opening().second_starts + 1)
     page.reload()
-    settled(page)
-    choose(page, "Who is reading", "Botan")
-    choose(page, "Text of a new lesson", "Opening")
+    sees(page, "Botan’s last reading stopped before the end of the text.")
+    click(page, "Carry on with it")
+    devices.play(opening().samples[round(opening().second_starts * AUDIO_RATE) :], 0.5)
     turn_on(page)
-    click(page, "● Record")
+    click(page, "● Record Botan")
+    wait_until_recorded(page, 2 * (opening().duration - opening().second_starts) + 1)
+    stop(page)
+    (whole,) = lessons_by(store, "Botan")
+    assert not whole.has_contours, "the choice of devices is remembered"
+    assert whole.takes == 2
+    assert sum(word.said for word in original_reading(store, whole).words) >= 18
+
+
+def test_each_take_goes_to_the_student_whom_the_button_names_and_each_click_counts_once(recorder, store):
+    page, name = recorder, recorder.get_by_label("Who is reading")
+    page.evaluate("faults.cameraError = 'NotAllowedError'")
+    turn_on(page)
+    sees(page, "so this is the microphone alone")
+    page.get_by_role("button", name="● Record Aiko").dblclick()
+    expect(page.locator(".live-sentence .large")).to_have_text(opening().sentences[0])
+    expect(name).to_be_disabled()
+    page.get_by_role("button", name="Discard").dblclick()
+    sees(page, "Discard all of Aiko’s take?")
+    click(page, "Go on recording")
+    page.locator(".live-sentence").click()
+    page.keyboard.press("Space")
+    expect(page.locator(".live-sentence .large")).to_have_text(opening().sentences[1])
     wait_until_recorded(page, opening().second_starts)
-    page.close()
-    (closed,) = eventually(lambda: [one for one in recordings(store).values() if one.speaker.name == "Botan"])
-    assert not closed.has_contours, "the choice of devices is remembered"
-    assert sum(word.said for word in original_reading(store, closed).words) >= 6
+    page.get_by_role("button", name="Stop").dblclick()
+    name.fill("Botan")  # with no Enter, while Aiko's take is analysed
+    sees(page, "Aiko’s take has been stored.")
+    settled(page)
+    click(page, "● Record Botan")
+    wait_until_recorded(page, opening().second_starts)
+    stop(page)
+    sees(page, "Botan’s take has been stored.")
+    sees(page, "Review this lesson")
+
+    (botans,) = lessons_by(store, "Botan")
+    edit_speaker(store, botans.speaker, "Botan Sato", "")
+    click(page, "● Record Botan")
+    wait_until_recorded(page, opening().second_starts)
+    stop(page)
+    expect(name).to_have_value("Botan Sato")
+    name.fill("aiko")  # over a student whose lesson is open
+    click(page, "● Record Aiko")
+    wait_until_recorded(page, 1)
+    click(page, "Discard")
+    click(page, "Yes, discard")
+    sees(page, "Aiko’s take has been discarded.")
+    eventually(lambda: not list(store.unstored.glob("*/*")))
+    assert [(one.speaker.name, one.takes) for one in recordings(store).values()] == [("Botan Sato", 2), ("Aiko", 1)]
+    assert len(speakers(store)) == 2
+
+
+def test_what_has_stalled_is_named_and_nothing_is_lost_or_added(visitor, store, app, devices, speech_model):
+    preferences.add_text(store, "Opening", opening().text)
+    devices.play(opening().samples)
+    with relayed(app(store)) as (address, flowing):
+        page = with_faults(visitor, f"{address}/record")
+        choose_reading(page, "Aiko", "Opening")
+        page.evaluate("Object.assign(faults, {cardIsDead: true, encoderLag: 8000})")
+        turn_on(page)
+        alert = page.locator(".live .stalled")
+        expect(alert).to_contain_text(["No pictures are coming from the capture card"])
+        expect(page.get_by_role("button", name="● Record Aiko")).to_be_disabled()
+        page.evaluate("faults.cardIsDead = false")
+        wait_for_tongue(page)
+        click(page, "● Record Aiko")
+        click(page, "Freeze")
+        page.keyboard.press("Space")
+        expect(page.locator(".live-sentence .large")).to_have_text(opening().sentences[1])
+        click(page, "Go live")
+
+        for fault, message in {"cardIsDead": "No pictures", "microphoneIsMuted": "No audio is coming"}.items():
+            page.evaluate(f"faults.{fault} = true")
+            expect(alert).to_contain_text([message])
+            expect(page.locator(".live-clock")).to_contain_text("Held up")
+            if fault == "cardIsDead":
+                expect(page.locator(".live-scope canvas")).to_have_attribute("data-state", "stalled")
+            page.evaluate(f"faults.{fault} = false")
+            expect(alert).to_have_count(0)
+        flowing.clear()
+        expect(alert).to_contain_text(["Tongue is not answering"])
+        flowing.set()
+        expect(alert).to_have_count(0)
+        wait_until_recorded(page, opening().duration)
+        lasted = page.evaluate(f"""() => {{ const live = {LIVE};
+            live.controls.querySelector('.primary').click();
+            return (performance.now() - live.began) / 1000; }}""")
+        sees(page, "No pictures came for")
+        (stored,) = recordings(store).values()
+        assert seconds_of(store, stored) == pytest.approx(lasted, abs=1), "the encoder's lag adds no audio"
+
+
+def test_the_meter_and_the_take_follow_the_speech_beside_sync_pulses(recorder, store, devices):
+    page, speech = recorder, opening().samples
+    page.evaluate("faults.cameraError = 'NotReadableError'")
+    devices.play_channels(pulses(len(speech)), speech)
+    turn_on(page)
+    click(page, "● Record Aiko")
+    wait_until_recorded(page, 2 * opening().duration)
+    assert page.locator(".live-meter.clipping").count() == 0
+    stop(page)
+    (stored,) = recordings(store).values()
+    assert current_lesson(store, stored).counts["ok"] >= 18
+    click(page, "Turn off")
+    devices.play_channels((12 * speech).clip(-1, 1), 0.3 * pulses(len(speech)))
+    turn_on(page)
+    expect(page.locator(".live-meter.clipping")).to_be_visible()
+
+
+def test_a_phone_stays_awake_and_says_when_its_audio_is_paused_or_narrow(visitor, school, app, devices, speech_model):
+    aiko = practising(school)["Aiko"].speaker.id
+    devices.play_channels(resample_poly(resample_poly(opening().samples, 1, 3), 3, 1))
+    link = f"{app(school, '--sign-in')}/practise?code={credentials.access_codes(school)[aiko]}"
+    page = with_faults(visitor, link, 390, "delete window.MediaStreamTrackProcessor; faults.hasNoOutput = true")
+    turn_on(page)
+    alert = page.locator(".live .stalled")
+    expect(alert).to_contain_text(["The browser has paused the audio"])
+    sees(page, "Not listening.")
+    page.evaluate("faults.hasNoOutput = false")
+    alert.click()
+    sees(page, "only telephone quality")
+    page.evaluate("faults.contexts[0].suspend()")
+    page.wait_for_function("faults.contexts[0].state === 'running'")
+    expect(alert).to_have_count(0)
+    page.screenshot(path="/tmp/live-3.png")
+
+    locks = "faults.wakeLocks.map(lock => lock.released)"
+    assert page.evaluate(locks) == [False]
+    page.evaluate("faults.wakeLocks[0].release(); document.dispatchEvent(new Event('visibilitychange'))")
+    assert page.evaluate(locks) == [True, False]
+    click(page, "Turn off")
+    assert page.evaluate(locks) == [True, True]
 
 
 def test_a_card_that_gives_few_pictures_is_pointed_out(recorder, devices, request):
@@ -155,7 +322,8 @@ def test_a_teacher_sees_tries_against_the_model_and_then_against_a_good_one(
     sees(page, "It sounded like “l”")
     own = page.get_by_label("Target").locator("option").nth(1)
     expect(own).to_be_attached()
-    click(page, "Pause")
+    page.get_by_role("button", name="Pause").dblclick()
+    sees(page, "Not listening.")
     target = f"JSON.stringify({LIVE}.scope.frame.target)"
     models = page.evaluate(target)
     page.get_by_label("Target").select_option(index=1)
@@ -164,6 +332,20 @@ def test_a_teacher_sees_tries_against_the_model_and_then_against_a_good_one(
     page.locator(".live .screens button").last.click()
     page.wait_for_function("[...document.querySelectorAll('audio')].some(audio => audio.played.length)")
     fine(page)
+
+    draft_palate(page)
+    click(page, "Keep the palate")
+    traced = np.array(page.evaluate(f"{LIVE}.scope.palate"))
+    aiko, botan = (find_speaker(school, name).id for name in ("Aiko", "Botan"))
+    assert eventually(lambda: palate_of(school, aiko))
+    assert palate_of(school, botan) is None
+    page.reload()
+    turn_on(page)
+    placed = page.wait_for_function(f"{LIVE}.scope.frame?.storedPalate").json_value()
+    assert np.linalg.norm(placed - traced, axis=1).max() < 0.25 * np.ptp(traced[:, 0])
+    choose(page, "Who is practising", "Botan")
+    expect(page.locator(".live-name")).to_have_text("Botan")
+    expect(page.get_by_role("button", name="Remove the palate")).to_have_count(0)
 
 
 def test_a_student_on_a_phone_reaches_only_their_own_practice(visitor, school, app, devices, speech_model):
@@ -174,6 +356,7 @@ def test_a_student_on_a_phone_reaches_only_their_own_practice(visitor, school, a
     page.add_init_script("delete window.MediaStreamTrackProcessor")  # as in Safari and Firefox
     page.goto(f"{address}/practise?code={credentials.access_codes(school)[aiko]}&student={botan}&sound=r&word=red")
     sees(page, "300 tries a day")
+    page.locator(".live").wait_for()
     assert "Botan" not in page.content()
     page.evaluate(f"Object.assign({LIVE}.data.drill, {{student: {botan}, words: ['right']}})")
     turn_on(page)

@@ -28,6 +28,11 @@ def encoded(pictures):
     return packets
 
 
+def pulses(count, every=1 / FRAME_RATE):
+    """So many samples of a scanner's sync pulses, at full scale."""
+    return (np.arange(count) / AUDIO_RATE % every < 0.002).astype(np.float32)
+
+
 def send(receiver, samples, packets=(), overlay=None, start=START):
     """As fast as they can be taken, which is far too fast for an overlay."""
     for index, first in enumerate(range(0, len(samples), BLOCK)):

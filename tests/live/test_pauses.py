@@ -42,3 +42,12 @@ def test_a_word_is_found_over_a_scanners_hum():
 def test_an_utterance_comes_with_its_margins_as_soon_as_the_pause_is_over():
     (heard,) = Pauses().hear(0, in_a_room(0.5, buzz(0.4), PAUSE + 0.01))
     assert len(heard.samples) == round((0.4 + 2 * MARGIN) * AUDIO_RATE)
+
+
+@pytest.mark.parametrize(
+    "opening", [[buzz(0.4)], [0.05, buzz(0.4)], [buzz(0.2, 0.03), buzz(0.3)]], ids=["at once", "soon", "growing louder"]
+)
+def test_speech_that_is_there_from_the_start_is_never_a_whole_utterance(opening):
+    *cut, second = Pauses().hear(0, in_a_room(*opening, 0.5, buzz(0.4), 0.5))
+    assert [utterance.is_whole for utterance in cut] in ([], [False])
+    assert second.is_whole

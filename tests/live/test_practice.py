@@ -1,24 +1,31 @@
 """Drills, their verdicts, and what is kept of them."""
 
 import queue
+import threading
 from dataclasses import replace
 from datetime import date
 
+import cv2
 import numpy as np
 import pytest
 
 from benchmarks.devices import in_a_room
-from tests.live.sending import send
-from tests.live.spoken import word
+from tests.live.sending import encoded, send
+from tests.live.spoken import opening, word
 from tongue.core.errors import TongueError
+from tongue.core.options import Setup
 from tongue.core.signals import Contours
 from tongue.io.audio import AUDIO_RATE
 from tongue.live import practice as practice_module
+from tongue.live.devices import frames_in
 from tongue.live.drills import drill_of
+from tongue.live.overlay import Overlay
 from tongue.live.practice import Listeners, Practice
 from tongue.live.targets import moved_like
 from tongue.store import attempts, decisions, removal
 from tongue.store.attempts import Filmed, PracticeDay, Try
+from tongue.tracking import frame_cache
+from tongue.tracking.view import find_view
 from tongue.tracking.window import Window
 
 pytestmark = pytest.mark.usefixtures("speech_model")
@@ -28,12 +35,11 @@ MADE = Try(RIGHT.prompts[0].word, 0, "ok", 0.1, None, None, b"audio", 1.0)
 
 
 class Student:
-    def __init__(self, store, lesson, drill, alone=True):
+    def __init__(self, store, lesson, drill, alone=True, overlay=None):
         self.heard = queue.Queue()
-        listeners = Listeners(
-            lambda: None, lambda _prompt, made: self.heard.put(made), lambda _id: None, self.heard.put
-        )
-        self.practice = Practice(store, lesson.speaker.id, None, listeners, alone=alone)
+        put = self.heard.put
+        listeners = Listeners(lambda: None, lambda _prompt, made: put(made), put, lambda _id: None, put)
+        self.practice = Practice(store, lesson.speaker.id, overlay, listeners, alone=alone)
         self.practice.begin(drill)
 
     def says(self, text):
@@ -65,7 +71,7 @@ def test_a_drill_judges_the_phone_in_which_its_words_differ(sound, words, judged
 def test_wrong_tries_are_wrong_even_when_there_is_no_right_one(school, students):
     student = Student(school, students["Aiko"], RIGHT)
     assert [(made.verdict, made.instead) for made in map(student.says, ["light"] * 3)] == [("different", "L")] * 3
-    assert student.says("moon") is None
+    assert student.says("moon") == "unheard"
     assert student.says("right").verdict == "ok"
     student.practice.close(wait=True)
     assert attempts.practice_days(school, students["Aiko"].speaker.id) == [PracticeDay(date.today(), "r", 1, 3, 0)]
@@ -87,6 +93,95 @@ def test_nothing_is_judged_while_a_clip_plays(school, students):
     send(student.practice, in_a_room(1.0))
     student.practice.close(wait=True)
     assert student.heard.empty()
+
+
+def held_up(student):
+    """Nothing is judged until the event that this gives is set."""
+    student.practice._judging.submit((busy := threading.Event()).wait, 120)
+    return busy
+
+
+def test_every_try_that_waits_is_judged_as_the_word_then_on_show_or_the_student_is_told(school, students, monkeypatch):
+    monkeypatch.setattr(practice_module, "_MOST_WAITING", 5)
+    student = Student(school, students["Aiko"], drill_of("r", ["right", "light"]), alone=False)
+    busy = held_up(student)
+    send(student.practice, in_a_room(0.5, *[word("right"), 0.6] * 6))
+    assert student.heard.get(timeout=1) == "tooMany"
+    busy.set()
+    student.practice.close(wait=True)
+    assert [(made.word.text, made.verdict) for made in student.heard.queue] == [("right", "ok")] * 5
+    assert student.practice.prompt.word.text == "light"
+
+
+def test_a_try_that_waits_while_the_drill_changes_is_stored_as_it_was_said_and_not_shown(school, students):
+    student = Student(school, students["Aiko"], RIGHT, alone=False)
+    busy = held_up(student)
+    send(student.practice, in_a_room(0.5, word("right"), 0.6))
+    student.practice.begin(drill_of("l", ["light"]))
+    busy.set()
+    student.practice.close(wait=True)
+    assert student.heard.empty()
+    assert [(day.sound, day.tries) for day in attempts.practice_days(school, students["Aiko"].speaker.id)] == [("r", 1)]
+
+
+def test_a_try_that_began_before_tongue_listened_is_not_kept_as_the_first(school, students):
+    student = Student(school, students["Aiko"], RIGHT)
+    onset = np.argmax(abs(word("right")) > 0.05)
+    send(student.practice, in_a_room(word("right")[onset:], 0.6))
+    assert student.heard.get(timeout=60) == "cutOff"
+    whole = student.says("right")
+    student.practice.close(wait=True)
+    (first,) = attempts.kept_attempts(school, students["Aiko"].speaker.id, "r")
+    assert attempts.load_try(school, first).audio == whole.audio
+
+
+def watch(overlay, shown, packets):
+    for packet in packets:
+        overlay.add(packet)
+        shown.get(timeout=60)
+
+
+@pytest.fixture
+def scanner(school):
+    """An overlay on a screen with a name over the fan, the frames that it shows, its packets, and the name's ink."""
+    pictures, shown = opening().pictures[:100], queue.Queue()
+    view = find_view(pictures[::8])
+    x, y = view.window.x - 0.3 * view.window.size, view.window.y - 0.3 * view.window.size
+    scale = view.window.size / 500
+    ink = cv2.putText(np.zeros_like(pictures[0]), "TANAKA Aiko", (int(x), int(y)), cv2.FONT_HERSHEY_SIMPLEX, scale, 255)
+    overlay = Overlay(shown.put, print, lambda _glimpses: Setup())
+    overlay.use(view, pinned=True)
+    yield overlay, shown, encoded([np.maximum(picture, ink) for picture in pictures]), ink
+    overlay.close()
+
+
+def test_a_tries_pictures_hold_no_name_and_the_next_student_has_their_own_target(school, students, scanner):
+    overlay, shown, packets, ink = scanner
+    aiko = Student(school, students["Aiko"], RIGHT, alone=False, overlay=overlay)
+    watch(overlay, shown, packets[:50])
+    send(aiko.practice, in_a_room(0.6, word("right"), 0.6), packets)
+    made = aiko.heard.get(timeout=120)
+    window = made.filmed.window
+
+    def brightness(jpegs):
+        return np.mean([frame_cache.decode(jpeg) for jpeg in jpegs], axis=0)[window.cut(ink) > 100].max()
+
+    assert brightness(made.filmed.pictures) < 10
+    aiko.practice.close(wait=True)
+    unmasked = tuple(frame_cache.encode(frame.picture, window) for frame in frames_in(packets[:40]))
+    older = replace(made, filmed=replace(made.filmed, pictures=unmasked))
+    attempts.add_try(school, aiko.practice.speaker, "l", older)
+    (kept,) = attempts.kept_attempts(school, aiko.practice.speaker, "l")
+    assert brightness(attempts.load_try(school, kept).filmed.pictures) < 10 < 100 < brightness(unmasked)
+
+    assert aiko.practice.target(RIGHT.prompts[0]) is not None
+    botan = Student(school, students["Botan"], RIGHT, alone=False, overlay=overlay).practice
+    assert botan.target(RIGHT.prompts[0]) is None
+    watch(overlay, shown, packets[50:90])
+    assert botan.target(RIGHT.prompts[0]) is not None
+    assert overlay.recent().times[0] == packets[50].time
+    watch(overlay, shown, [packets[90]._replace(time=packets[90].time + 10)])
+    assert botan.target(RIGHT.prompts[0]) is None, "the probe has been away, and may be under another chin"
 
 
 def test_a_student_alone_has_only_released_sounds_and_a_teacher_any(school, students):

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import contextmanager
+from itertools import takewhile
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from starlette.testclient import TestClient
 
 from tongue.school import signin
 from tongue.store import credentials
+from tongue.store.palates import palate_of
 from tongue.ui import SIGN_IN_VARIABLE
 from tongue.ui.live import connection
 from tongue.ui.live.messages import MEDIA
@@ -82,14 +84,45 @@ def test_a_student_has_one_connection_and_the_class_a_limit(connect, monkeypatch
 
 def test_a_message_that_makes_no_sense_ends_the_connection_with_a_sentence(connect):
     samples = np.zeros(100, "<i2").tobytes()
-    media = [b"x", MEDIA.pack(np.nan, 48_000) + samples, MEDIA.pack(0, 1) + samples, MEDIA.pack(0, 0) + samples]
-    for message in ["{", json.dumps({"type": "Listen"}), *media, MEDIA.pack(0, 48_000) + samples * 10_000]:
+    headers = [(np.nan, 48_000, 1), (0, 1, 1), (0, 0, 0), (0, 48_000, 0), (0, 48_000, 3)]
+    media = [b"x", *(MEDIA.pack(*header) + samples for header in headers)]
+    for message in ["{", json.dumps({"type": "Listen"}), *media, MEDIA.pack(0, 48_000, 1) + samples * 10_000]:
         with connect("Aiko") as socket:
             socket.send({"type": "websocket.receive", "text" if isinstance(message, str) else "bytes": message})
             assert UNUSABLE in ended(socket)
     with connect("teacher", "record", True) as socket:
-        socket.send_bytes(MEDIA.pack(0, 0) + b"a broken frame")
+        socket.send_bytes(MEDIA.pack(0, 0, 0) + b"a broken frame")
         assert "cannot be decoded" in ended(socket)
+
+
+def answer(socket, **order):
+    """All that the server says to an order, which is over when it has answered a Ping."""
+    socket.send_json(order)
+    socket.send_json({"type": "Ping"})
+    return list(takewhile(lambda news: news["type"] != "receipt", iter(socket.receive_json, None)))
+
+
+def test_a_take_cannot_start_on_another_students_lesson(school, connect, students):
+    with connect("teacher", "record", True) as socket:
+        socket.receive_json()
+        (news,) = answer(
+            socket, type="Record", time=1, student=students["Botan"].speaker.id, lesson=students["Aiko"].id
+        )
+        assert news["reason"] == "That lesson is Aiko’s, so Botan cannot add to it."
+        assert list(school.unstored.glob("*/*")) == []
+
+
+def test_a_palate_goes_to_the_student_that_it_names_and_only_from_a_teacher(school, connect, students):
+    aiko, botan = (students[name].speaker.id for name in ("Aiko", "Botan"))
+    traced = {"type": "KeepPalate", "points": [[1, 2], [3, 4], [5, 6]], "tongue": [[0, 0]] * 11}
+    with connect("Aiko") as socket:
+        answer(socket, **traced, student=aiko)
+    assert palate_of(school, aiko) is None
+    with connect("teacher") as socket:
+        answer(socket, **traced, student=botan)
+        assert (palate_of(school, aiko), palate_of(school, botan).points.tolist()) == (None, traced["points"])
+        answer(socket, type="KeepPalate", student=botan)
+    assert palate_of(school, botan) is None
 
 
 @pytest.mark.parametrize(

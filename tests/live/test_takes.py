@@ -2,13 +2,14 @@
 
 import queue
 import shutil
+from dataclasses import replace
 from datetime import date
 from functools import cache, partial
 
 import numpy as np
 import pytest
 
-from benchmarks.devices import FRAME_RATE
+from benchmarks.devices import FRAME_RATE, in_a_room
 from tests import made
 from tests.live.sending import BLOCK, START, encoded, send
 from tests.live.spoken import opening
@@ -26,7 +27,7 @@ from tongue.live.take import Take
 from tongue.pipeline import read
 from tongue.school.lessons import current_lesson
 from tongue.store import recordings, removal
-from tongue.store.speakers import add_speaker
+from tongue.store.speakers import add_speaker, edit_speaker, speakers
 from tongue.tracking.msd import msd
 
 AIKO = Person("Aiko")
@@ -134,16 +135,16 @@ def test_deleting_a_student_deletes_their_unstored_takes(store):
 def test_a_take_stops_by_itself_at_the_limit_and_a_discarded_or_tiny_one_leaves_nothing(store, monkeypatch):
     monkeypatch.setattr(recorder_module, "LONGEST", 1)
     recorder = Recorder(store, None, (reports := queue.Queue()).put)
-    recorder.start(UNREAD, START)
+    recorder.start(1, UNREAD, START)
     send(recorder, opening().samples[: AUDIO_RATE * 3 // 4])
     recorder.discard()
-    recorder.start(UNREAD, START)
+    recorder.start(1, UNREAD, START)
     recorder.stop()
     assert "shorter than half a second" in reports.get(timeout=60)
     assert recordings.recordings(store) == {}
     assert list(store.unstored.glob("*/*")) == []
 
-    recorder.start(UNREAD, START)
+    recorder.start(1, UNREAD, START)
     send(recorder, opening().samples)
     stored = recordings.recording(store, reports.get(timeout=60).id)
     assert open_recording(recordings.audio_path(store, stored)).duration == pytest.approx(1, abs=0.05)
@@ -152,4 +153,50 @@ def test_a_take_stops_by_itself_at_the_limit_and_a_discarded_or_tiny_one_leaves_
 def test_a_retake_with_no_pictures_is_refused_before_anything_is_said(school):
     lesson = next(stored for stored in recordings.recordings(school).values() if stored.speaker.name == "Aiko")
     with pytest.raises(TongueError, match="start a new lesson"):
-        Recorder(school, None, print).start(Label(AIKO, date.today(), Options(made.TEXT), lesson.id), START)
+        Recorder(school, None, print).start(
+            lesson.speaker.id, Label(AIKO, date.today(), Options(made.TEXT), lesson.id), START
+        )
+
+
+def test_a_second_click_on_record_and_a_change_of_name_leave_one_take_of_one_student(store):
+    aiko, recorder = add_speaker(store, AIKO), Recorder(store, None, (reports := queue.Queue()).put)
+    recorder.start(aiko, UNREAD, START)
+    send(recorder, opening().samples[:AUDIO_RATE])
+    recorder.start(aiko, UNREAD, START + 1)
+    edit_speaker(store, speakers(store)[aiko], "Aiko Tanaka", "")
+    send(recorder, opening().samples[AUDIO_RATE : 2 * AUDIO_RATE], start=START + 1)
+    recorder.stop()
+    stored = recordings.recording(store, reports.get(timeout=60).id)
+    assert stored.speaker.id == aiko
+    assert open_recording(recordings.audio_path(store, stored)).duration == pytest.approx(2, abs=0.05)
+    assert [speaker.name for speaker in speakers(store).values()] == ["Aiko Tanaka"]
+
+
+def test_a_silent_retake_says_so_and_leaves_the_words(store, speech_model):
+    aiko, recorder = add_speaker(store, AIKO), Recorder(store, None, (reports := queue.Queue()).put)
+
+    def take(samples, lesson=None):
+        recorder.start(aiko, Label(AIKO, date.today(), Options(opening().text), lesson), START)
+        send(recorder, samples)
+        recorder.stop()
+        added = reports.get(timeout=120)
+        return added, [word.said for word in current_lesson(store, recordings.recording(store, added.id)).words]
+
+    first, said = take(opening().samples)
+    assert first.problems == ()
+    for silence in (in_a_room(1.5), np.zeros(AUDIO_RATE, np.float32)):
+        retake, still_said = take(silence, first.id)
+        assert (retake.id, still_said) == (first.id, said)
+        assert "No word of the text was heard in this take" in retake.problems[0]
+
+
+def test_a_take_whose_card_gave_nothing_waits_and_one_whose_card_stalled_says_so(store):
+    filmed = replace(UNREAD, with_pictures=True)
+    dead, stalled = crashed(store, [], filmed), crashed(store, packets()[:45], filmed)
+    for journal in (dead, stalled):
+        journal.add_samples(in_a_room(2.0))
+    with pytest.raises(TongueError, match="gave no pictures"):
+        keep(store, dead)
+    assert recordings.recordings(store) == {}
+    assert "No pictures came for 2 s" in keep(store, stalled).problems[0]
+    assert [journal.needs_frames for journal in unstored(store)] == [True]

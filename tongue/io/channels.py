@@ -44,17 +44,23 @@ def speechiness(samples: np.ndarray, rate: int) -> float:
 def find_speech(tracks: Sequence[np.ndarray], rate: int) -> tuple[int, np.ndarray] | None:
     """Which of some tracks, each (samples, channels), holds the speech, and that speech; None if all are silent.
 
-    The first track with speech is taken. Its channels with speech are mixed, each turned to the best one's polarity.
+    The first track with speech is taken.
     """
     heard = [(t, c) for t, track in enumerate(tracks) for c in range(track.shape[1]) if not is_silent(track[:, c])]
     if not heard:
         return None
     scores = {(t, c): speechiness(tracks[t][:, c], rate) if len(heard) > 1 else 0.0 for t, c in heard}
-    spoken = [place for place in heard if scores[place] >= _AS_GOOD * max(scores.values())]
-    number = spoken[0][0]
-    best, *others = (tracks[t][:, c] for t, c in sorted(spoken, key=lambda place: -scores[place]) if t == number)
-    mix = best.copy()
-    for other in others:
-        mix += other if np.dot(best, other) >= 0 else -other
-    mix /= 1 + len(others)
-    return number, mix
+    best = max(scores.values())
+    number = next(t for t, c in heard if scores[t, c] >= _AS_GOOD * best)
+    own = np.array([scores.get((number, c), -np.inf) for c in range(tracks[number].shape[1])])
+    return number, tracks[number] @ speech_weights(tracks[number], own, best)
+
+
+def speech_weights(track: np.ndarray, scores: np.ndarray, best: float = 0) -> np.ndarray:
+    """(channels,) that mix a track's channels with speech, each turned to the best one's polarity.
+
+    `scores` is each channel's `speechiness`, and `best` the highest in any other track.
+    """
+    has_speech = scores >= _AS_GOOD * max(best, scores.max())
+    polarity = np.where(track[:, scores.argmax()] @ track >= 0, 1, -1)
+    return np.asarray(polarity * has_speech / has_speech.sum(), np.float32)

@@ -43,6 +43,8 @@ class Label:
     """The stored recording that it is a further take of."""
     palate: tuple[tuple[float, float], ...] = ()
     """In pixels of the screen."""
+    with_pictures: bool = False
+    """Whether a capture card was on, even if it gave nothing."""
 
 
 class Journal:
@@ -62,6 +64,10 @@ class Journal:
         (folder / _SAMPLES).touch()
         journal.relabel(label)
         return journal
+
+    @property
+    def speaker(self) -> int:
+        return _speaker_in(self.folder)
 
     @property
     def label(self) -> Label:
@@ -89,6 +95,15 @@ class Journal:
     @property
     def has_frames(self) -> bool:
         return (self.folder / _FRAMES).exists() and len(list(zip(range(2), self.packets(), strict=False))) == 2
+
+    @property
+    def needs_frames(self) -> bool:
+        """Whether it may be stored as audio alone only if the teacher says so."""
+        return self.label.with_pictures or self.has_frames
+
+    def longest_stall(self) -> float:
+        """Seconds in which audio came and no frame did."""
+        return float(np.diff([0, *(packet.time for packet in self.packets()), self.duration]).max())
 
     def add_samples(self, samples: np.ndarray) -> None:
         """At `AUDIO_RATE`, from -1 to 1."""
@@ -155,15 +170,28 @@ def _for_stream(stream: Any, data: bytes, ticks: int, rate: int, *, is_keyframe:
     return packet
 
 
+def _speaker_in(folder: Path) -> int:
+    return int(folder.parent.name)
+
+
+def _folders(store: Store) -> set[Path]:
+    return {path.parent for path in store.unstored.glob(f"*/*/{_LABEL}")}
+
+
+def speakers_with_takes_under_way(store: Store) -> set[int]:
+    """Those with a take that is being recorded or stored."""
+    return {_speaker_in(folder) for folder in _folders(store) - {journal.folder for journal in unstored(store)}}
+
+
 def unstored(store: Store) -> Iterator[Journal]:
     """The takes that nobody is recording or storing, the earliest first. Each is held until the next is asked for."""
-    for path in sorted(store.unstored.glob(f"*/*/{_LABEL}"), key=lambda path: path.parent.name):
+    for folder in sorted(_folders(store), key=lambda folder: folder.name):
         try:
-            journal = Journal(path.parent)
+            journal = Journal(folder)
         except Timeout:
             continue
         try:
-            if path.exists():
+            if (folder / _LABEL).exists():
                 yield journal
         finally:
             journal.release()

@@ -1,6 +1,6 @@
 """From a take's journal to a stored lesson. A take that cannot be stored stays in its journal, with the reason."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -8,10 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from tongue.core.errors import BadFile, TongueError, explain
-from tongue.core.options import Setup, Side
+from tongue.core.options import NO_TEXT, Setup, Side
+from tongue.core.reading import Reading
 from tongue.core.signals import silently
 from tongue.io.files import open_recording
 from tongue.io.recording import Recording
+from tongue.io.roster import Person
 from tongue.live.journal import Journal, unstored
 from tongue.live.take import Take
 from tongue.school import analysis, intake, scanners
@@ -20,12 +22,13 @@ from tongue.school.lessons import current_lesson
 from tongue.store import media
 from tongue.store.database import Store
 from tongue.store.recordings import recording, recordings
+from tongue.store.speakers import speakers
 from tongue.store.takes import Analysis
 from tongue.tracking.scan import LEAST_PRESENCE
 from tongue.tracking.scanners import signature
 from tongue.tracking.view import find_view
 
-_SHORTEST = 0.5
+_SHORTEST, _STALL = 0.5, 1.0
 """Seconds."""
 _NAME = Path("The take")
 """In messages, in place of its file's."""
@@ -40,6 +43,12 @@ def setup_for(store: Store, tip: Side | None, glimpses: Sequence[np.ndarray]) ->
     return Setup(tip=tip)
 
 
+def reader_of(store: Store, journal: Journal) -> Person:
+    """As they are called now. The label's own serves if a restore has taken them away."""
+    speaker = speakers(store).get(journal.speaker)
+    return speaker.person() if speaker else journal.label.person
+
+
 def keep(store: Store, journal: Journal, take: Take | None = None, *, audio_alone: bool = False) -> intake.Added:
     """Store a take, compare its lesson, and delete the journal. `take` has done most of the work, if it is given."""
     try:
@@ -48,7 +57,7 @@ def keep(store: Store, journal: Journal, take: Take | None = None, *, audio_alon
                 take.scanned()
             journal.delete()
             raise TongueError("That take was shorter than half a second, so it was not kept.")
-        added = _store(store, journal, take, journal.has_frames and not audio_alone)
+        added = _store(store, journal, take, journal.needs_frames and not audio_alone)
         journal.delete()
     except Exception as error:
         journal.note_problem(explain(error))
@@ -72,12 +81,25 @@ def keep_abandoned(store: Store) -> None:
 
 
 def _store(store: Store, journal: Journal, take: Take | None, with_frames: bool) -> intake.Added:
+    if with_frames and not journal.has_frames:
+        raise TongueError("The capture card gave no pictures during the take.")
     with store.staging() as scratch:
         analysed = _analyse(store, journal, take, with_frames, scratch)
-        label = journal.label
+        problems = tuple(_problems(journal, analysed, with_frames))
+        label, person = journal.label, reader_of(store, journal)
         lesson = recordings(store).get(label.lesson or 0)
-        joins = lesson and lesson.has_contours == with_frames and lesson.speaker.name == label.person.name
-        return intake.keep(store, [analysed], label.person, label.recorded_on, label.lesson if joins else None)
+        joins = lesson and lesson.has_contours == with_frames and lesson.speaker.name == person.name
+        added = intake.keep(store, [analysed], person, label.recorded_on, label.lesson if joins else None)
+    return added._replace(problems=added.problems or problems)
+
+
+def _problems(journal: Journal, analysed: Analysis, with_frames: bool) -> Iterator[str]:
+    """Of this take by itself, which the lesson's earlier takes would hide."""
+    words = media.load(analysed.folder / media.READING, Reading).words
+    if analysed.options.text != NO_TEXT and not any(word.said for word in words):
+        yield "No word of the text was heard in this take, so it changed none. Check the microphone, and record again."
+    if with_frames and (stall := journal.longest_stall()) > _STALL:
+        yield f"No pictures came for {stall:.0f} s of this take. Retake the sentences that were read meanwhile."
 
 
 def _analyse(store: Store, journal: Journal, take: Take | None, with_frames: bool, scratch: Path) -> Analysis:

@@ -26,7 +26,7 @@ _MOST_WAITING = 30
 _GLIMPSES, _GLIMPSE_EVERY = 8, 0.2
 _SEARCH_EVERY = 4.0
 """Seconds between searches for a tongue that is not in view."""
-_LOST_AFTER, _FROZEN_AFTER = 0.5, 1.5
+_LOST_AFTER, _FROZEN_AFTER, _AWAY_AFTER = 0.5, 1.5, 2.0
 _MOST_SHIFT, _MOST_GROWTH = 0.12, 0.2
 """Shares of a window's size by which the tongue may have moved or grown before it needs another."""
 
@@ -66,6 +66,8 @@ class Overlay:
         self, show: Callable[[Shown], None], fail: Callable[[str], None], setup_for: Callable[[list[np.ndarray]], Setup]
     ) -> None:
         self.view: View | None = None
+        self.placed_at = self._newest = -np.inf
+        """When the probe came under this chin. Earlier frames may be of another student."""
         self.setup_for, self._show, self._fail = setup_for, show, fail
         self._waiting: list[Packet] = []
         self._changed = threading.Condition()
@@ -81,6 +83,7 @@ class Overlay:
             if packet.is_keyframe and len(self._waiting) > _MOST_WAITING:
                 self._waiting.clear()
             self._waiting.append(packet)
+            self._newest = packet.time
             self._changed.notify()
 
     def close(self) -> None:
@@ -98,6 +101,9 @@ class Overlay:
             self.use(None)
             self._searched = -np.inf
 
+    def expect_another_student(self) -> None:
+        self.placed_at = self._newest
+
     def unpin(self) -> None:
         self._is_pinned = False
 
@@ -107,9 +113,9 @@ class Overlay:
             return self._seen.get(round(1000 * time)) if view is self.view else None
 
     def recent(self) -> Contours:
-        """The last few hundred frames that were tracked through the present view."""
+        """The last few hundred frames that were tracked through the present view, since `placed_at`."""
         with self._changed:
-            view, seen = self.view, dict(self._seen)
+            view, seen = self.view, {ms: one for ms, one in self._seen.items() if ms / 1000 > self.placed_at}
         if view is None or not seen:
             return Contours.empty()
         return KeypointTracker(view).trace(np.array(list(seen)) / 1000, stacked(list(seen.values())), silently)
@@ -157,6 +163,8 @@ class Overlay:
                 if len(self._seen) > _REMEMBERED:
                     del self._seen[next(iter(self._seen))]
         if seen.presence[0] >= LEAST_PRESENCE:
+            if frame.time - self._last_present > _AWAY_AFTER:
+                self.placed_at = frame.time
             self._last_present = frame.time
         window = frame_cache.window_for(view)
         points = seen.points[0, : len(TONGUE_POINTS)]

@@ -18,6 +18,8 @@ _BLOCK = 0.01
 _SHORTEST = 0.12
 """Seconds that must be loud: a click or a knock is shorter."""
 _NOISE_BLOCKS = 500
+_LEAD_IN = 15
+"""Blocks of quiet that show an utterance to have been heard from its start."""
 _ABOVE_NOISE_DB, _PEAK_ABOVE_NOISE_DB, _BELOW_PEAK_DB, _SILENCE_DB = 8, 14, 32, -75
 _SAMPLES = round(_BLOCK * AUDIO_RATE)
 
@@ -31,6 +33,8 @@ class Utterance:
     start: float
     end: float
     """Of the speech, in seconds from the first sample."""
+    is_whole: bool = True
+    """False if it had begun when listening did."""
 
 
 class Pauses:
@@ -41,13 +45,23 @@ class Pauses:
         self._length = self._quiet = 0
         """Blocks since the utterance began, or 0; and since its last loud one."""
         self._peak = -np.inf
+        self._listened = 0
+        """Blocks since the start, or since `restart`."""
+
+    @property
+    def is_in_utterance(self) -> bool:
+        return self._length > 0
 
     @property
     def is_speaking(self) -> bool:
         return self._length * _BLOCK >= _SHORTEST and not self._quiet
 
-    def drop_utterance(self) -> None:
-        """Forget the one that is under way."""
+    def restart(self) -> None:
+        """Forget the utterance that is under way, and listen from here."""
+        self._listened = 0
+        self._end_utterance()
+
+    def _end_utterance(self) -> None:
         self._length, self._quiet, self._peak = 0, 0, -np.inf
 
     def hear(self, time: float, samples: np.ndarray) -> list[Utterance]:
@@ -63,6 +77,7 @@ class Pauses:
 
     def _step(self, block: np.ndarray, now: float) -> Utterance | None:
         level = _level(block)
+        self._listened += 1
         self._blocks.append(block)
         self._levels.append(level)
         noise = sorted(self._levels)[len(self._levels) // 10]
@@ -73,7 +88,7 @@ class Pauses:
         if self._quiet * _BLOCK < PAUSE:
             return None
         length, peak = self._length, self._peak
-        self.drop_utterance()
+        self._end_utterance()
         if length * _BLOCK > LONGEST + PAUSE or peak < noise + _PEAK_ABOVE_NOISE_DB:
             return None
         return self._cut(length, max(noise + _ABOVE_NOISE_DB, peak - _BELOW_PEAK_DB), now)
@@ -88,7 +103,14 @@ class Pauses:
         first, last = max(0, int(loud[0]) - margin), int(loud[-1]) + 1 + margin
         samples = np.concatenate(list(self._blocks)[first:last])
         start, end = (int(loud[0]) - first) * _BLOCK, (int(loud[-1]) + 1 - first) * _BLOCK
-        return Utterance(now - (len(levels) - first) * _BLOCK, samples, start, end)
+        is_whole = len(levels) - _onset(levels[: loud[0] + 1] > least_level) + _LEAD_IN <= self._listened
+        return Utterance(now - (len(levels) - first) * _BLOCK, samples, start, end, is_whole)
+
+
+def _onset(is_loud: np.ndarray) -> int:
+    """The first loud block after the last pause. Speech that was there from the start was taken for noise at first."""
+    loud = np.flatnonzero(is_loud)
+    return int(loud[np.diff(loud, prepend=-np.inf) * _BLOCK > PAUSE][-1])
 
 
 def _level(block: np.ndarray) -> float:

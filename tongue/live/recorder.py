@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,7 +19,6 @@ from tongue.school.warming import warm_up_aside
 from tongue.speech.word_times import check_text
 from tongue.store.database import Store
 from tongue.store.recordings import recording
-from tongue.store.speakers import add_speaker
 
 LONGEST = MAX_SECONDS - 60
 """Seconds, after which a take stops by itself. The rest of a lesson's limit is room for retakes."""
@@ -32,12 +32,17 @@ class Recorder:
         self._take: Take | None = None
         warm_up_aside()
 
-    def start(self, label: Label, time: float) -> None:
-        self.stop()
+    def start(self, speaker: int, label: Label, time: float) -> None:
+        """While a take runs, this is the same click again, and does nothing."""
+        if self._take:
+            return
         check_text(label.options.text)
-        if label.lesson is not None and recording(self._store, label.lesson).has_contours != bool(self._overlay):
+        lesson = None if label.lesson is None else recording(self._store, label.lesson)
+        if lesson and lesson.speaker.id != speaker:
+            raise TongueError(f"That lesson is {lesson.speaker.name}’s, so {label.person.name} cannot add to it.")
+        if lesson and lesson.has_contours != bool(self._overlay):
             raise TongueError("A lesson’s takes must all have pictures, or all be audio alone: start a new lesson.")
-        journal = Journal.begin(self._store, add_speaker(self._store, label.person), label)
+        journal = Journal.begin(self._store, speaker, replace(label, with_pictures=bool(self._overlay)))
         self._take = Take(journal, time, self._overlay)
 
     def add_packet(self, packet: Packet) -> None:

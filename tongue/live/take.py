@@ -20,6 +20,7 @@ from tongue.live.tracing import Tracing
 from tongue.speech import wav2vec2
 from tongue.speech.acoustics import new_encoder
 from tongue.store import media
+from tongue.tracking import frame_cache
 from tongue.tracking.scan import LEAST_PRESENCE, Scan
 from tongue.tracking.view import find_view
 from tongue.trajectories.mutis import DIMENSIONS, mutis_of
@@ -95,7 +96,7 @@ class Take:
         contours, view = tracing.contours(), tracing.view
         mutis = np.fromfile(self.journal.folder / _MUTIS, np.float16).reshape(-1, DIMENSIONS)
         mm_per_px = view.mm_per_px(self.journal.label.options.setup.depth_mm)
-        return Scan(contours, tracing.tracker.name, view, mm_per_px, Series(contours.times, mutis), tracing.frame_ends)
+        return Scan(contours, tracing.tracker.name, view, mm_per_px, Series(contours.times, mutis), tracing.cache.ends)
 
     @property
     def _is_speech(self) -> bool:
@@ -130,7 +131,7 @@ class Take:
             if not self._stopped.is_set():
                 self._overlay.use(view, pinned=True)
         with (folder / media.FRAMES).open("wb") as frames_file, (folder / _MUTIS).open("wb") as mutis:
-            tracing = Tracing(view, self._overlay, self.origin, frames_file)
+            tracing = Tracing(view, self._overlay, self.origin, frame_cache.Writer(frames_file, view, glimpses))
             for time, picture in frames_in(self._arriving()):
                 picture = view.clean(picture)
                 tracing.add(time, picture)

@@ -1,6 +1,7 @@
 """Where the tongue should be, in the live picture: the model's shape for a phone, or that of a good try."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from tongue.core.signals import Contours, Phone
 from tongue.live.drills import Prompt
 from tongue.live.overlay import Overlay
 from tongue.store.attempts import Filmed
+from tongue.store.palates import Palate
+from tongue.tracking import frame_cache
 from tongue.tracking.view import View
 from tongue.tracking.window import Window
 
@@ -19,26 +22,34 @@ _EARLY, _LATE = 0.04, 0.15
 """Seconds by which a phone's picture may come before or after its audio. Capture cards are slower than microphones."""
 
 
+class _Placement(NamedTuple):
+    view: View
+    placed_at: float
+    basis: Contours
+    targets: dict[Prompt, np.ndarray | None]
+
+
 class Targets:
-    """They are placed by some seconds of the tongue, once for each view. A target that followed the tongue all the
-    time would retreat from a student who held the right shape."""
+    """They are placed by some seconds of the tongue, once each time that the probe is placed or the view changes. A
+    target that followed the tongue all the time would retreat from a student who held the right shape."""
 
     def __init__(self, overlay: Overlay, anatomy: Anatomy | None) -> None:
         self._overlay, self._anatomy = overlay, anatomy
-        self._placed: tuple[View, Contours, dict[Prompt, np.ndarray | None]] | None = None
+        self._placed: _Placement | None = None
         self.own: Filmed | None = None
         """A good try to aim at, in place of the model."""
 
     def refit(self, seconds: float) -> None:
         """Place them by the last seconds, in which the student has talked."""
-        view, recent = self._overlay.view, self._overlay.recent()
+        view, placed_at, recent = self._overlay.view, self._overlay.placed_at, self._overlay.recent()
         if view and len(recent.times) >= _LEAST_FRAMES:
             rows = recent.times > recent.times[-1] - seconds
             last = {name: value[rows] for name, value in vars(recent).items()}
-            self._placed = view, replace(recent, **last), {}
+            self._placed = _Placement(view, placed_at, replace(recent, **last), {})
 
-    def _placement(self) -> tuple[View, Contours, dict[Prompt, np.ndarray | None]] | None:
-        if self._placed is None or self._placed[0] is not self._overlay.view:
+    def _placement(self) -> _Placement | None:
+        placed, overlay = self._placed, self._overlay
+        if placed is None or placed.view is not overlay.view or placed.placed_at != overlay.placed_at:
             self._placed = None
             self.refit(np.inf)
         return self._placed
@@ -46,16 +57,23 @@ class Targets:
     def usual(self) -> np.ndarray | None:
         """(k, 2): the mean contour by which the targets are placed."""
         placed = self._placement()
-        return None if placed is None else np.average(placed[1].points, 0, placed[1].confidence.mean(axis=1) + 1e-6)
+        return None if placed is None else mean_contour(placed.basis)
 
     def of_model(self, prompt: Prompt) -> np.ndarray | None:
         """(k, 2) in pixels of the screen. None until the tongue is seen, or if the picture cannot show the phone."""
         if (placed := self._placement()) is None:
             return None
-        _view, basis, known = placed
-        if prompt not in known:
-            known[prompt] = target_for(prompt.word, prompt.phone, basis, self._anatomy)
-        return known[prompt]
+        if prompt not in placed.targets:
+            placed.targets[prompt] = target_for(prompt.word, prompt.phone, placed.basis, self._anatomy)
+        return placed.targets[prompt]
+
+    def place(self, palate: Palate) -> np.ndarray | None:
+        """A palate from another day, in pixels of the screen."""
+        if (placed := self._placement()) is None:
+            return None
+        window = frame_cache.window_for(placed.view)
+        now = window.from_picture(mean_contour(placed.basis))
+        return window.to_picture(moved_with_tongue(palate.points, palate.tongue, now))
 
     def chosen(self, prompt: Prompt, sound: str) -> np.ndarray | None:
         """The student's own try if one is chosen and the prompt is for its `sound`; else the model's."""
@@ -63,6 +81,10 @@ class Targets:
         if own is None or usual is None or view is None or prompt.sound != sound:
             return self.of_model(prompt)
         return moved_like(own, usual, view.window)
+
+
+def mean_contour(contours: Contours) -> np.ndarray:
+    return np.asarray(np.average(contours.points, 0, contours.confidence.mean(axis=1) + 1e-6))
 
 
 def moved_like(own: Filmed, usual: np.ndarray, window: Window) -> np.ndarray:

@@ -1,7 +1,6 @@
 """Trace every frame of a take or a try, as `tracking.scan` does a file's, using what the overlay has tracked."""
 
 from array import array
-from typing import BinaryIO
 
 import numpy as np
 
@@ -17,27 +16,22 @@ _PACKED_EVERY = 100
 
 
 class Tracing:
-    """Writes the frame cache to `frames_file`. `origin` is the overlay's time at this tracing's zero."""
+    """`origin` is the overlay's time at this tracing's zero."""
 
-    def __init__(self, view: View, overlay: Overlay, origin: float, frames_file: BinaryIO) -> None:
+    def __init__(self, view: View, overlay: Overlay, origin: float, cache: frame_cache.Writer) -> None:
         self.view, self.tracker = view, KeypointTracker(view)
-        self._overlay, self._origin, self._frames_file = overlay, origin, frames_file
-        self._times, self._frame_ends = array("d"), array("q")
+        self._overlay, self._origin, self.cache = overlay, origin, cache
+        self._times = array("d")
         self._seen: list[Keypoints] = []
 
     def add(self, time: float, picture: np.ndarray) -> None:
         """`picture` has been cleaned by the view."""
         known = self._overlay.seen_at(self._origin + time, self.view)
         self._seen.append(known or Keypoints(*self.tracker.observe([picture])))
-        self._frames_file.write(frame_cache.encode(picture, frame_cache.window_for(self.view)))
+        self.cache.write([self.cache.encode(picture)])
         self._times.append(time)
-        self._frame_ends.append(self._frames_file.tell())
         if len(self._times) % _PACKED_EVERY == 0:
             self._seen[-_PACKED_EVERY:] = [stacked(self._seen[-_PACKED_EVERY:])]
-
-    @property
-    def frame_ends(self) -> np.ndarray:
-        return np.array(self._frame_ends)
 
     def stayed_in_view(self) -> bool:
         return frames_tongue(self.view.window, stacked(self._seen))

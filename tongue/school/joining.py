@@ -203,17 +203,13 @@ def _overlays(parts: Parts) -> dict[str, Contours]:
 
 def _write_frames(path: Path, parts: Parts, window: Window) -> np.ndarray:
     """Write each piece's frames as the lesson's window sees them; give the byte at which each ends."""
-    sizes = []
     with path.open("wb") as file:
+        cache = frame_cache.Writer(file)
         for piece, take in parts:
             ends, rows = take.playback.film_ends, _rows(take.reading.contours.times, piece)
             assert ends is not None
-            through = _seen_from(take.playback.window, piece, window)
-            for jpeg in frame_cache.read_frames(take.folder / media.FRAMES, ends, rows.tolist()):
-                if through is not None:
-                    jpeg = frame_cache.encode(frame_cache.decode(jpeg), through)
-                sizes.append(file.write(jpeg))
-    return np.cumsum(sizes)
+            cache.copy(take.folder / media.FRAMES, ends, rows.tolist(), _seen_from(take.playback.window, piece, window))
+    return cache.ends
 
 
 def _seen_from(own: Window, piece: Piece, wanted: Window) -> Window | None:

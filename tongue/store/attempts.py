@@ -1,6 +1,6 @@
 """Practice: a row for every try at a word, and the audio and pictures of some."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 
 import numpy as np
@@ -11,6 +11,7 @@ from tongue.feedback.results import Verdict
 from tongue.speech.phones import sound_of
 from tongue.store import media
 from tongue.store.database import Store
+from tongue.tracking.frame_cache import without_lettering
 from tongue.tracking.window import Window
 
 KEPT = 200
@@ -114,7 +115,11 @@ def kept_attempts(store: Store, speaker: int, sound: str) -> list[Attempt]:
 
 
 def load_try(store: Store, attempt: Attempt) -> Try:
-    return media.load(store.media / attempt.media / _FILE, Try)
+    """Any lettering that an older Tongue left in its pictures is blacked out."""
+    made = media.load(store.media / attempt.media / _FILE, Try)
+    if made.filmed is None:
+        return made
+    return replace(made, filmed=replace(made.filmed, pictures=tuple(without_lettering(made.filmed.pictures))))
 
 
 def practice_days(store: Store, speaker: int) -> list[PracticeDay]:

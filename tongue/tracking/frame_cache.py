@@ -43,15 +43,23 @@ def encode(picture: np.ndarray, window: Window, lettering: np.ndarray | None = N
 
 
 class Writer:
-    """Writes one recording's cache, with the screen's lettering blacked out."""
+    """Writes every cache, with the screen's lettering blacked out. To `copy` frames from other caches it needs only a
+    file. To `encode` pictures it needs their view too, and a few of them in which to find the lettering."""
 
-    def __init__(self, file: BinaryIO, view: View, glimpses: Sequence[np.ndarray]) -> None:
-        self._file, self._window, self._lettering = file, window_for(view), lettering_in(glimpses, view)
+    def __init__(self, file: BinaryIO, view: View | None = None, glimpses: Sequence[np.ndarray] = ()) -> None:
+        self._file, self._cut = file, view and (window_for(view), lettering_in(glimpses, view))
         self._sizes: list[int] = []
 
     def encode(self, picture: np.ndarray) -> bytes:
         """Safe on any thread."""
-        return encode(picture, self._window, self._lettering)
+        assert self._cut is not None
+        return encode(picture, *self._cut)
+
+    def copy(self, path: Path, ends: np.ndarray, rows: Sequence[int], through: Window | None = None) -> None:
+        """Write what `read_frames` gives, or the part of it that is seen `through` a window."""
+        for first in range(0, len(rows), _COPIED_AT_ONCE):
+            jpegs = read_frames(path, ends, rows[first : first + _COPIED_AT_ONCE])
+            self.write([encode(decode(jpeg), through) for jpeg in jpegs] if through else jpegs)
 
     def write(self, jpegs: Sequence[bytes]) -> None:
         self._sizes += [self._file.write(jpeg) for jpeg in jpegs]
@@ -69,23 +77,29 @@ def decode(jpeg: bytes) -> np.ndarray:
 def read_frames(path: Path, ends: np.ndarray, rows: Sequence[int]) -> list[bytes]:
     """Some frames of the cache at `path`, in which frame i ends at byte `ends[i]`.
 
-    Any writing still in them is blacked out: they may have been stored by an older Tongue, at another school or live.
+    Any writing still in them is blacked out: they may have been stored by an older Tongue, or at another school.
     """
     frames = _stored_frames(path, ends, rows)
     if not frames:
         return []
-    lettering = _lettering_left(path, path.stat().st_mtime_ns, ends.astype(np.int64).tobytes())
-    return [_jpeg(decode(jpeg), lettering) for jpeg in frames] if lettering.any() else frames
+    return _blacked_out(frames, _lettering_left(path, path.stat().st_mtime_ns, ends.astype(np.int64).tobytes()))
+
+
+def without_lettering(jpegs: Sequence[bytes]) -> list[bytes]:
+    """The same for all the frames of a short clip that is kept in no cache."""
+    return _blacked_out(list(jpegs), find_lettering([decode(jpegs[row]) for row in spread(len(jpegs), _SEARCHED)]))
+
+
+def _blacked_out(jpegs: list[bytes], lettering: np.ndarray) -> list[bytes]:
+    return [_jpeg(decode(jpeg), lettering) for jpeg in jpegs] if lettering.any() else jpegs
 
 
 def copy_frames(path: Path, ends: np.ndarray, target: Path) -> np.ndarray:
     """Write what `read_frames` gives as a new cache, and give its `ends`."""
-    sizes = []
     with target.open("wb") as file:
-        for first in range(0, len(ends), _COPIED_AT_ONCE):
-            rows = range(first, min(len(ends), first + _COPIED_AT_ONCE))
-            sizes += [file.write(jpeg) for jpeg in read_frames(path, ends, rows)]
-    return np.cumsum(sizes)
+        cache = Writer(file)
+        cache.copy(path, ends, range(len(ends)))
+    return cache.ends
 
 
 @lru_cache(maxsize=64)

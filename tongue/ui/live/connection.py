@@ -13,9 +13,9 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from tongue.core.errors import Busy, TongueError, explain
 from tongue.feedback.translation import ENGLISH, _, in_language
-from tongue.io.audio import AUDIO_RATE, Resampler
 from tongue.live.devices import Packet
 from tongue.live.keeping import setup_for
+from tongue.live.microphone import Block, Microphone
 from tongue.live.overlay import Overlay, Shown
 from tongue.store.opening import open_store
 from tongue.ui.live import messages
@@ -31,8 +31,8 @@ _HELLO_WITHIN, _CHECK_EVERY = 30, 3
 """Seconds."""
 _MOST_ORDER, _MOST_SAMPLES, _MOST_FRAME = 100_000, 400_000, 8_000_000
 """Bytes."""
-_RATES = range(8000, 192_001)
-_ORDERS_A_SECOND, _BLOCKS_A_SECOND, _HEAD_START = 3, 200, 20
+_RATES, _CHANNELS = range(8000, 192_001), range(1, 33)
+_ORDERS_A_SECOND, _BLOCKS_A_SECOND, _HEAD_START = 6, 200, 20
 """What a student may send, on average since so many seconds before they connected."""
 
 _students: dict[int, Outbox] = {}
@@ -46,7 +46,9 @@ class Connection:
         self.store, self._socket, self._hello, self._outbox = open_store(), socket, hello, outbox
         self.viewer = self._admitted()
         self._began, self._orders, self._blocks = time.monotonic(), 0, 0
-        self._rate, self._resample, self._last_frame = 0, Resampler(AUDIO_RATE, AUDIO_RATE), -math.inf
+        self._microphone: Microphone | None = None
+        self._described: dict[str, object] = {}
+        self._last_frame = -math.inf
         setup = partial(setup_for, self.store, hello.tip)
         self._overlay = Overlay(self._show, outbox.end, setup) if hello.pictures else None
         self._desk: Recording | Practising
@@ -79,24 +81,25 @@ class Connection:
             raise _not_understood()
 
     def _obey(self, order: messages.Order) -> None:
-        if isinstance(order, messages.Search) and self._overlay:
+        if isinstance(order, messages.Ping):
+            self._outbox.tell("receipt")
+        elif isinstance(order, messages.Search) and self._overlay:
             self._overlay.search_again()
-            return
-        try:
-            self._desk.obey(order)
-        except TongueError as error:
-            self._outbox.tell("refused", reason=str(error))
+        else:
+            self._release_samples()
+            try:
+                self._desk.obey(order)
+            except TongueError as error:
+                self._outbox.tell("refused", order=type(order).__name__, reason=str(error))
 
     def _take_media(self, message: bytes) -> None:
         if len(message) <= MEDIA.size:
             raise _not_understood()
-        (moment, rate), body = MEDIA.unpack_from(message), message[MEDIA.size :]
+        (moment, rate, channels), body = MEDIA.unpack_from(message), message[MEDIA.size :]
         if not abs(moment) < 1e10:
             raise _not_understood()
-        if rate in _RATES and len(body) <= _MOST_SAMPLES and len(body) % 2 == 0:
-            if rate != self._rate:
-                self._rate, self._resample = rate, Resampler(rate, AUDIO_RATE)
-            self._desk.add_samples(moment, self._resample(np.frombuffer(body, "<i2") / np.float32(32768)))
+        if rate in _RATES and channels in _CHANNELS and len(body) <= _MOST_SAMPLES and len(body) % (2 * channels) == 0:
+            self._take_samples(moment, rate, np.frombuffer(body, "<i2").reshape(-1, channels) / np.float32(32768))
         elif rate == 0 and self._overlay and len(body) <= _MOST_FRAME:
             self._last_frame = max(round(moment, 3), self._last_frame + 0.001)
             packet = Packet(self._last_frame, body)
@@ -105,10 +108,31 @@ class Connection:
         else:
             raise _not_understood()
 
+    def _take_samples(self, moment: float, rate: int, samples: np.ndarray) -> None:
+        if self._microphone is None or self._microphone.format != (rate, samples.shape[1]):
+            self._release_samples()
+            self._microphone = Microphone(rate, samples.shape[1])
+        microphone = self._microphone
+        self._pass_on(microphone.hear(moment, samples))
+        now = {"channels": np.flatnonzero(microphone.weights).tolist(), "isNarrowBand": microphone.is_narrow_band}
+        if now != self._described:
+            self._described = now
+            self._outbox.tell("microphone", **now)
+
+    def _release_samples(self) -> None:
+        if self._microphone:
+            self._pass_on(self._microphone.release())
+
+    def _pass_on(self, blocks: list[Block]) -> None:
+        for moment, samples in blocks:
+            self._desk.add_samples(moment, samples)
+
     def _show(self, shown: Shown) -> None:
-        self._outbox.show(shown, self._desk.target())
+        self._outbox.show(shown, self._desk.lines())
 
     def close(self) -> None:
+        with suppress(TongueError, OSError):  # what ended the connection must not keep a take from being stored
+            self._release_samples()
         self._desk.close()
         if self._overlay:
             self._overlay.close()

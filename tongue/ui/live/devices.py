@@ -35,5 +35,15 @@ def devices_data(*, teacher: bool) -> dict[str, object]:
             "lost": _("The connection to Tongue was lost."),
             "clipping": _("Too loud: move the microphone away a little, or turn it down."),
             "silent": _("The microphone hears nothing. Check that it is not muted, or choose another."),
+            "noSamples": _("No audio is coming from the microphone. Wait, or turn it off and on."),
+            "suspended": _(
+                "The browser has paused the audio. Tap this page. If that does not help, connect earphones or a "
+                "loudspeaker."
+            ),
+            "noReceipts": _("Tongue is not answering. Stop speaking until this message goes, and check the network."),
+            "narrowBand": _(
+                "This microphone gives only telephone quality, as Bluetooth headsets do, so “s”, “f” and “th” may be "
+                "misjudged. Use the built-in microphone, or one with a cable."
+            ),
         },
     }

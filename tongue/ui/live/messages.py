@@ -7,6 +7,7 @@ server sends news as JSON, and each frame of the overlay as JSON, a zero byte an
 import asyncio
 import struct
 from collections import deque
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Annotated, Literal
 
@@ -17,13 +18,18 @@ from starlette.websockets import WebSocket
 
 from tongue.core.options import Accent, Side
 from tongue.live.overlay import Shown
+from tongue.store.database import Store
+from tongue.store.palates import Palate, delete_palate, save_palate
 from tongue.ui.shared.parts import packed
 
-MEDIA = struct.Struct("<dI")
-"""The time in seconds, and the samples' rate; 0 for a frame."""
+MEDIA = struct.Struct("<dIH")
+"""The time in seconds, and the samples' rate and number of interleaved channels; both are 0 for a frame."""
 
 _MOST_WAITING = 100
 Coordinate = Annotated[float, Meta(ge=-1e5, le=1e5)]
+Line = Annotated[tuple[tuple[Coordinate, Coordinate], ...], Meta(max_length=50)]
+Student = int | str
+"""An id, or the name of somebody whom the page does not know."""
 
 
 class Order(Struct, tag=True):
@@ -42,13 +48,32 @@ class Search(Order):
     """Find the tongue afresh."""
 
 
+class Ping(Order):
+    """Asks for a receipt, which shows that all that was sent before it has been dealt with."""
+
+
 class Record(Order):
     time: Annotated[float, Meta(ge=0, le=1e10)]
-    name: str
-    text: str
+    student: Student
+    text: str = ""
     accent: Accent = "any"
     lesson: int | None = None
-    palate: Annotated[tuple[tuple[Coordinate, Coordinate], ...], Meta(max_length=50)] = ()
+    """A stored lesson has its own text and accent."""
+    palate: Line = ()
+
+
+class KeepPalate(Order):
+    """As `Palate` has them. With no points, the student's palate is removed."""
+
+    student: Student
+    points: Line = ()
+    tongue: Annotated[tuple[tuple[Coordinate, Coordinate], ...], Meta(min_length=11, max_length=11)] = ()
+
+    def apply(self, store: Store, speaker: int) -> None:
+        if self.points and self.tongue:
+            save_palate(store, speaker, Palate(np.array(self.points), np.array(self.tongue)))
+        else:
+            delete_palate(store, speaker)
 
 
 class Stop(Order):
@@ -82,7 +107,9 @@ class Forget(Order):
     attempt: Annotated[int, Meta(ge=0, lt=2**31)]
 
 
-ORDERS = msgspec.json.Decoder(Hello | Search | Record | Stop | Discard | Practise | Listen | Aim | Refit | Forget)
+ORDERS = msgspec.json.Decoder(
+    Hello | Search | Ping | Record | KeepPalate | Stop | Discard | Practise | Listen | Aim | Refit | Forget
+)
 
 
 class Outbox:
@@ -98,10 +125,10 @@ class Outbox:
         self._news.append(packed({"type": kind, **values}).decode())
         self._signal()
 
-    def show(self, shown: Shown, target: np.ndarray | None) -> None:
+    def show(self, shown: Shown, lines: Mapping[str, np.ndarray | None]) -> None:
         """Points are in pixels of the screen, where the picture's pixel (x, y) is at `origin + step * (x, y)`."""
         place = {"origin": shown.window.to_picture(np.zeros(2)), "step": shown.window.step}
-        about = {"time": shown.time, "state": shown.state, "points": shown.points, "target": target, **place}
+        about = {"time": shown.time, "state": shown.state, "points": shown.points, **lines, **place}
         self._frame.append(packed(about) + b"\0" + shown.jpeg)
         self._signal()
 

@@ -55,6 +55,7 @@ def practise(store: Store, student: Speaker, columns: Sequence[DeltaGenerator], 
     drill = drill_of(sound, words)
     data = devices_data(teacher=teacher) | {
         "drill": {"student": student.id, "sound": sound, "words": words, "language": current_language()},
+        "name": student.name if teacher else None,
         "letters": [prompt.word.phones[prompt.phone].letters for prompt in drill.prompts] if drill else [],
         "before": clip_before(store, student.id, sound, words[0], lesson),
         "ownTargets": _own_targets(store, student, sound) if teacher else [],
@@ -114,6 +115,8 @@ def _phrases() -> dict[str, str]:
         "resume": _("Go on"),
         "paused": _("Not listening."),
         "unheard": _("That did not sound like this word, so it was not counted."),
+        "cutOff": _("Tongue missed the start of that try, so it was not counted. Say it again."),
+        "tooMany": _("Many tries are waiting, so that one was not counted. Wait for the results, then go on."),
         "tally": _("Good tries: {good} of {all}"),
         "try": _("Try {number}"),
         "play": _("Play"),

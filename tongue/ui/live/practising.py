@@ -7,9 +7,10 @@ from tongue.feedback.translation import ENGLISH, _, in_language
 from tongue.live.devices import Packet
 from tongue.live.drills import Prompt, drill_of
 from tongue.live.overlay import Overlay
-from tongue.live.practice import Listeners, Practice
+from tongue.live.practice import Listeners, NotCounted, Practice
 from tongue.store.attempts import Try, delete_try
 from tongue.store.database import Store
+from tongue.store.palates import Palate, palate_of
 from tongue.store.speakers import speakers
 from tongue.ui.live import messages, tries
 from tongue.ui.live.messages import Outbox
@@ -20,6 +21,7 @@ class Practising:
     def __init__(self, store: Store, overlay: Overlay | None, outbox: Outbox, viewer: Viewer) -> None:
         self._store, self._overlay, self._outbox, self._viewer = store, overlay, outbox, viewer
         self._practice: Practice | None = None
+        self._palate: Palate | None = None
         self._language = ENGLISH
 
     def obey(self, order: messages.Order) -> None:
@@ -34,6 +36,9 @@ class Practising:
                 practice.targets.refit(seconds)
             case messages.Forget(attempt), Practice() as practice if not practice.alone:
                 delete_try(self._store, practice.speaker, attempt)
+            case messages.KeepPalate(int(student)) as traced, _ if self._viewer.role == "teacher":
+                traced.apply(self._store, student)
+                self._load_palate()
 
     def _begin(self, order: messages.Practise) -> None:
         alone, speaker = self._viewer.role != "teacher", speakers(self._store).get(order.student)
@@ -45,16 +50,26 @@ class Practising:
             raise TongueError(_("That word is not in the dictionary, or does not have this sound."))
         if self._practice is None or self._practice.speaker != speaker.id:
             self.close()
-            listeners = Listeners(lambda: self._outbox.tell("listening"), self._judged, self._stored, self._outbox.end)
-            self._practice = Practice(self._store, speaker.id, self._overlay, listeners, alone=alone)
+            listeners = Listeners(self._ready, self._judged, self._not_counted, self._stored, self._outbox.end)
+            self._palate, self._practice = (
+                None,
+                Practice(self._store, speaker.id, self._overlay, listeners, alone=alone),
+            )
+            self._load_palate()
         self._language = order.language
         self._practice.begin(drill)
 
-    def _judged(self, prompt: Prompt, made: Try | None) -> None:
+    def _load_palate(self) -> None:
+        self._palate = palate_of(self._store, self._practice.speaker) if self._practice else None
+
+    def _ready(self) -> None:
+        self._outbox.tell("listening")
+
+    def _not_counted(self, why: NotCounted) -> None:
+        self._outbox.tell("notCounted", why=why)
+
+    def _judged(self, prompt: Prompt, made: Try) -> None:
         assert self._practice is not None
-        if made is None:
-            self._outbox.tell("unheard")
-            return
         with in_language(self._language):
             shown = tries.shown_try(self._store, made, prompt.sound, self._practice.target(prompt))
         following = self._practice.prompt
@@ -71,9 +86,12 @@ class Practising:
         if self._practice:
             self._practice.add_samples(time, samples)
 
-    def target(self) -> np.ndarray | None:
-        practice = self._practice
-        return practice.target(practice.prompt) if practice else None
+    def lines(self) -> dict[str, np.ndarray | None]:
+        """What is drawn on the live picture beside the contour."""
+        practice, palate = self._practice, self._palate
+        if practice is None or practice.targets is None:
+            return {}
+        return {"target": practice.target(practice.prompt), "storedPalate": palate and practice.targets.place(palate)}
 
     def close(self) -> None:
         if self._practice:

@@ -1,5 +1,6 @@
 """The Record page's end of the live route."""
 
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -16,7 +17,7 @@ from tongue.speech.passage import pair, parse
 from tongue.store.comparisons import load_lesson
 from tongue.store.database import Store
 from tongue.store.recordings import Stored, original_reading, recording
-from tongue.store.speakers import find_speaker
+from tongue.store.speakers import Speaker, add_speaker, find_speaker, speaker_with
 from tongue.ui.live import messages
 from tongue.ui.live.messages import Outbox
 
@@ -43,6 +44,8 @@ class Recording:
         match order:
             case messages.Record():
                 self._start(order)
+            case messages.KeepPalate(student):
+                order.apply(self._store, self._reader(student).id)
             case messages.Stop():
                 self._recorder.stop()
             case messages.Discard():
@@ -50,18 +53,31 @@ class Recording:
             case _:
                 raise TongueError("That cannot be done on the Record page.")
 
+    def _reader(self, student: messages.Student) -> Speaker:
+        """One who is new is added. The page is told their id, which outlasts a change of name."""
+        if isinstance(student, int):
+            return speaker_with(self._store, student)
+        known = find_speaker(self._store, student)
+        reader = known or speaker_with(self._store, add_speaker(self._store, Person(student)))
+        self._outbox.tell("named", name=student, student=reader.id)
+        return reader
+
     def _start(self, order: messages.Record) -> None:
-        known = find_speaker(self._store, order.name)
-        person = Person(known.name, known.role) if known else Person(" ".join(order.name.split()))
-        options = Options(order.text, setup=Setup(tip=self._tip), accent=order.accent)
-        self._recorder.start(Label(person, date.today(), options, order.lesson, order.palate), round(order.time, 3))
+        reader, options = self._reader(order.student), Options(order.text, accent=order.accent)
+        if order.lesson is not None:
+            own = recording(self._store, order.lesson).used_options()
+            options = Options(own.text, accent=own.accent, language=own.language)
+        options = replace(options, setup=Setup(tip=self._tip))
+        label = Label(reader.person(), date.today(), options, order.lesson, order.palate)
+        self._recorder.start(reader.id, label, round(order.time, 3))
 
     def _report(self, outcome: Added | str) -> None:
         if isinstance(outcome, str):
             self._outbox.tell("unstored", reason=outcome)
         else:
-            verdicts = verdicts_of(self._store, recording(self._store, outcome.id))
-            self._outbox.tell("stored", lesson=outcome.id, verdicts=verdicts, problems=outcome.problems)
+            lesson = recording(self._store, outcome.id)
+            verdicts, name = verdicts_of(self._store, lesson), lesson.speaker.name
+            self._outbox.tell("stored", lesson=lesson.id, name=name, verdicts=verdicts, problems=outcome.problems)
 
     def add_packet(self, packet: Packet) -> None:
         self._recorder.add_packet(packet)
@@ -69,9 +85,9 @@ class Recording:
     def add_samples(self, time: float, samples: np.ndarray) -> None:
         self._recorder.add_samples(time, samples)
 
-    def target(self) -> np.ndarray | None:
-        """A reading has none."""
-        return None
+    def lines(self) -> dict[str, np.ndarray | None]:
+        """A reading has no target, and takes only a palate that was traced with the probe where it is."""
+        return {}
 
     def close(self) -> None:
         self._recorder.stop()

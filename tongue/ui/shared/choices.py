@@ -25,7 +25,7 @@ _LANGUAGES: dict[Language | Literal["unstated"], str] = {
     "english": "English",
     "other": "Another language",
 }
-_ACCENTS = {"any": "American or British", "american": "American only", "british": "British only"}
+ACCENT_LABELS = {"any": "American or British", "american": "American only", "british": "British only"}
 
 
 def analysis_options(store: Store, start: Options, key: str) -> Options:
@@ -75,7 +75,9 @@ def method_choices(start: Options, key: str) -> Options:
 
 def accent_choice(start: Accent, key: str, *, disabled: bool = False) -> Accent:
     label = "Pronunciations that count as right"
-    return st.selectbox(label, ACCENTS, ACCENTS.index(start), _ACCENTS.__getitem__, f"accent-{key}", disabled=disabled)
+    return st.selectbox(
+        label, ACCENTS, ACCENTS.index(start), ACCENT_LABELS.__getitem__, f"accent-{key}", disabled=disabled
+    )
 
 
 def _training(start: Training, key: str) -> Training:

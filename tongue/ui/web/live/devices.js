@@ -20,9 +20,11 @@ const FOR_TEACHERS = {
   start: "Turn on the devices",
   insecure:
     "Browsers allow a microphone and a capture card only at localhost or over HTTPS. Use Tongue’s own computer, or give Tongue a certificate: see “Sharing” in the manual.",
-  cameraRefused:
-    "The browser is not allowed to use the camera, which is what it calls a capture card. Press the icon beside this page’s address, allow it, and try again.",
-  noCamera:
+  refusedCamera:
+    "The browser is not allowed to use the camera, which is what it calls a capture card, so this is the microphone alone. For pictures, press the icon beside this page’s address, allow it, and turn the devices off and on.",
+  busyCamera:
+    "The capture card could not be opened, so this is the microphone alone. Close other programs that use it, then turn the devices off and on.",
+  absentCamera:
     "No capture card was found, so this is the microphone alone. Plug one in, then turn the devices off and on.",
   otherCamera:
     "The capture card that was chosen last time is not here. Check the picture, or plug it in and turn the devices off and on.",
@@ -30,8 +32,11 @@ const FOR_TEACHERS = {
   encoder: "The browser could not read the capture card’s picture. Choose another device, or try Chrome or Edge.",
   fewFrames:
     "Fewer than 20 pictures a second are arriving, so quick movements will be missed. Close other programs, or check the capture card’s frame rate.",
+  noFrames: "No pictures are coming from the capture card. Check its cable, and that the scanner is on.",
   slow: "This computer or the network cannot keep up with the pictures.",
 };
+
+const faultOf = (error) => FAULTS[error.name] ?? "busy";
 
 function remembered() {
   try {
@@ -44,9 +49,17 @@ function remembered() {
 export class Devices {
   // `receive` is given the server's news and frames, and "off" when the devices are turned off or fail.
   constructor(page, receive) {
-    Object.assign(this, { page, receive, choice: remembered(), listed: [], state: "off", meter: new Meter() });
+    Object.assign(this, {
+      page,
+      receive,
+      choice: remembered(),
+      listed: [],
+      state: "off",
+      stalled: [],
+      meter: new Meter(),
+    });
     this.controls = element("div", { class: "controls" });
-    this.notices = element("div");
+    this.notices = element("div", { class: "live-notices" });
     this.hint = element("span", { class: "live-hint", role: "status" });
     this.node = element("div", { class: "live-devices" }, this.controls, this.notices);
   }
@@ -63,20 +76,27 @@ export class Devices {
     return Boolean(this.capture?.video);
   }
 
+  get isHearing() {
+    return this.stalled.every((cause) => cause === "noFrames");
+  }
+
+  get isFlowing() {
+    return this.stalled.length === 0;
+  }
+
   async turnOn() {
     const capture = (this.capture = new Capture());
     Object.assign(this, { state: "starting", problem: null, remark: null }).show();
     try {
       await this.open(capture);
     } catch (error) {
-      capture.close();
-      const fault = FAULTS[error.name] ?? "busy";
-      return this.turnOff(this.wording[fault === "refused" && capture.opening === "video" ? "cameraRefused" : fault]);
+      if (capture === this.capture) this.turnOff(this.wording[faultOf(error)]);
     }
     if (capture !== this.capture) return capture.close();
     const { token, language } = this.data;
     const hello = { type: "Hello", token, language, page: this.page, pictures: this.hasPictures, tip: this.choice.tip };
     await capture.connect(this.data, hello, (news) => this.heed(news));
+    if (capture !== this.capture) capture.close();
   }
 
   async open(capture) {
@@ -85,8 +105,8 @@ export class Devices {
     try {
       await capture.open({ microphone: this.choice.microphone, camera });
     } catch (error) {
-      if (capture.opening !== "video" || FAULTS[error.name] !== "absent") throw error;
-      this.remark = this.wording.noCamera;
+      if (capture.opening !== "video") throw error;
+      this.remark = this.wording[`${faultOf(error)}Camera`];
     } finally {
       this.listed = await navigator.mediaDevices.enumerateDevices();
     }
@@ -98,7 +118,8 @@ export class Devices {
     this.capture?.close();
     this.meter.reset();
     this.hint.textContent = "";
-    Object.assign(this, { capture: null, state: "off", problem, remark: null, isLocked: false, hasFewFrames: false });
+    Object.assign(this, { capture: null, state: "off", problem, remark: null, isLocked: false });
+    Object.assign(this, { stalled: [], hasFewFrames: false, isNarrowBand: false });
     this.receive({ type: "off" });
     this.show();
   }
@@ -107,6 +128,8 @@ export class Devices {
     if (news.type === "ended") return this.turnOff(news.reason ?? this.wording[news.cause]);
     if (news.type === "level") return setText(this.hint, this.wording[this.meter.show(news.peak)] ?? "");
     if (news.type === "pace") return Object.assign(this, { hasFewFrames: news.rate < FEWEST_FRAMES }).show();
+    if (news.type === "microphone") return Object.assign(this, { isNarrowBand: news.isNarrowBand }).show();
+    if (news.type === "stalled") Object.assign(this, { stalled: news.causes }).show();
     if (news.type === "ready") Object.assign(this, { state: "on" }).show();
     return this.receive(news);
   }
@@ -133,10 +156,18 @@ export class Devices {
       this.menus(),
       state === "on" && [this.meter.node, this.hint],
     ]);
-    const note = state === "starting" ? wording.starting : this.hasFewFrames ? wording.fewFrames : remark;
-    redraw(this.notices, [problem, note], () => [
+    const notes = [
+      state === "starting" ? wording.starting : remark,
+      this.hasFewFrames && this.isFlowing && wording.fewFrames,
+      this.isNarrowBand && wording.narrowBand,
+    ];
+    const stalls = this.stalled.map((cause) =>
+      cause === "noSamples" && this.capture.isSuspended ? "suspended" : cause,
+    );
+    redraw(this.notices, [problem, stalls, notes], () => [
       problemNotice(wording.problem, problem),
-      note && element("div", { class: "notice", role: "status" }, note),
+      stalls.map((cause) => element("div", { class: "notice stalled", role: "alert" }, wording[cause])),
+      notes.map((note) => note && element("div", { class: "notice", role: "status" }, note)),
     ]);
   }
 

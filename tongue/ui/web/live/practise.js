@@ -12,8 +12,8 @@ const FITTING_HINT = "Have the student count aloud, so that the target can be fi
 class Practiser {
   constructor() {
     this.devices = new Devices("practise", (news) => this.receive(news));
-    this.scope = new Scope(() => this.devices.send({ type: "Search" }));
-    this.tries = new Tries(() => this.change({ isUnheard: false }));
+    this.scope = new Scope((order) => this.devices.send({ ...order, student: this.data.drill.student }));
+    this.tries = new Tries(() => this.change({ notCounted: null }));
     [this.prompt, this.verdict] = [
       element("div", { class: "live-prompt" }),
       element("div", { class: "live-verdict", role: "status" }),
@@ -31,10 +31,10 @@ class Practiser {
 
   load(data) {
     const isOtherDrill = JSON.stringify(data.drill) !== JSON.stringify(this.data?.drill);
-    if (data.drill.student !== this.data?.drill.student) this.scope.palate = [];
+    this.scope.belongTo(data.drill.student);
     this.data = data;
     this.devices.load(data);
-    if (!isOtherDrill) return;
+    if (!isOtherDrill) return this.show();
     this.ownTargets = data.ownTargets;
     this.tries.begin(data.phrases, data.drill.words[0], data.before);
     this.begin();
@@ -42,10 +42,12 @@ class Practiser {
 
   begin() {
     this.devices.send({ type: "Practise", ...this.data.drill });
+    clearTimeout(this.fitting);
     this.change({
       word: this.data.drill.words[0],
       isReady: false,
-      isUnheard: false,
+      isFitting: false,
+      notCounted: null,
       aim: null,
       problem: null,
       toldListening: null,
@@ -60,7 +62,8 @@ class Practiser {
     if (news.type === "frame") return this.scope.add(news);
     if (news.type === "ready") return this.begin();
     if (news.type === "listening") this.isReady = true;
-    if (news.type === "unheard") this.isUnheard = true;
+    if (news.type === "notCounted") this.notCounted = news.why;
+    if (news.type === "stalled") this.scope.stall(news.causes.includes("noFrames"));
     if (news.type === "refused") this.problem = news.reason;
     if (news.type === "judged" && this.isReady) this.judged(news);
     if (news.type === "counted") this.counted(news.attempt);
@@ -99,7 +102,7 @@ class Practiser {
 
   fitTarget() {
     this.change({ isFitting: true });
-    setTimeout(() => {
+    this.fitting = setTimeout(() => {
       this.devices.send({ type: "Refit", seconds: FITTING });
       this.change({ isFitting: false });
     }, 1000 * FITTING);
@@ -119,13 +122,18 @@ class Practiser {
   }
 
   show() {
-    const { word, isReady, isPaused, isFitting, isUnheard, problem, aim, ownTargets } = this;
-    const { phrases, drill, letters, teacher, wording } = this.data;
+    const { word, isReady, isPaused, isFitting, notCounted, problem, aim, ownTargets } = this;
+    const { phrases, drill, letters, teacher, wording, name } = this.data;
     const made = this.tries.chosen;
     this.tellListening();
     const [from, to] = letters[drill.words.indexOf(word)] ?? [0, 0];
-    const instruction = isFitting ? FITTING_HINT : isReady && !isPaused ? phrases.say : phrases.paused;
-    redraw(this.prompt, [word, from, instruction], () => [
+    const instruction = isFitting
+      ? FITTING_HINT
+      : isReady && !isPaused && this.devices.isHearing
+        ? phrases.say
+        : phrases.paused;
+    redraw(this.prompt, [name, word, from, instruction], () => [
+      name && element("p", { class: "live-name" }, name),
       element(
         "p",
         { class: "live-word", lang: "en" },
@@ -135,9 +143,9 @@ class Practiser {
       ),
       element("p", { class: "quiet" }, instruction),
     ]);
-    redraw(this.verdict, [drill, made?.number, isUnheard, problem], () => {
+    redraw(this.verdict, [drill, made?.number, notCounted, problem], () => {
       if (problem) return problemNotice(wording.problem, problem);
-      if (isUnheard) return element("div", { class: "notice" }, phrases.unheard);
+      if (notCounted) return element("div", { class: "notice" }, phrases[notCounted]);
       return made && element("div", { class: `notice ${made.verdict}` }, element("b", {}, made.headline), made.cue);
     });
     redraw(

@@ -5,9 +5,9 @@ class Tap extends AudioWorkletProcessor {
     this.port.onmessage = ({ data }) => (this.worker = data);
   }
 
-  process([[samples]]) {
-    if (samples)
-      this.worker?.postMessage({ samples, rate: sampleRate, end: currentTime + samples.length / sampleRate });
+  process([channels]) {
+    if (channels.length)
+      this.worker?.postMessage({ channels, rate: sampleRate, end: currentTime + channels[0].length / sampleRate });
     return true;
   }
 }
