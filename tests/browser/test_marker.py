@@ -38,7 +38,9 @@ def marked_class(folder):
     table.write_text("\n".join([f"{heading},{MARKER}", *(f"{line},{MARKER}" for line in lines)]))
     for path in (video, loop, table):
         grid = path.with_suffix(".TextGrid")
-        grid.write_text(grid.read_text().replace('name = "', f'name = "{MARKER} - '))
+        grid.write_text(
+            grid.read_text().replace('"words"', f'"{MARKER} - words"').replace('"phones"', '"Teacher - words"')
+        )
         path.with_name(f"{MARKER}_palate.csv").write_text(f"frame,time,point,x,y\n0,0,0,{MARKER},1\n")
     (folder / "class.csv").write_text(f"name,folder,notes\n{MARKER} Aiko,{MARKER} a,{MARKER}\n")
     shutil.make_archive(str(folder), "zip", folder)

@@ -10,7 +10,7 @@ from tongue.speech.dictionary import listed
 from tongue.speech.phones import counterparts, place, sound_of
 from tongue.store.database import Store
 from tongue.store.recordings import Stored, recordings
-from tongue.store.reports import tallies
+from tongue.store.reports import student_tallies, tallies
 
 _MOST_LETTERS = 30
 
@@ -63,8 +63,12 @@ def lessons_of(store: Store, speaker: int, *, released_only: bool) -> list[Store
 def sounds_to_practise(store: Store, speaker: int, *, released_only: bool) -> dict[str, Stored]:
     """The targets and flagged sounds of a student's lessons, each with the newest lesson that has it."""
     lessons, found = lessons_of(store, speaker, released_only=released_only), dict[str, Stored]()
-    for stored, tally in zip(lessons, tallies(store, lessons).values(), strict=True):
-        for sound in (*stored.targets, *(sound for sound, counts in tally.items() if counts.flagged)):
+    tally = student_tallies(store, speaker) if released_only else tallies(store, lessons)
+    for stored in lessons:
+        for sound in (
+            *stored.targets,
+            *(sound for sound, counts in tally.get(stored.id, {}).items() if counts.flagged),
+        ):
             found.setdefault(sound, stored)
     return found
 

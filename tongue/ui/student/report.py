@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
 
+from tongue.core.notes import public
 from tongue.feedback.cues import CREDIT
 from tongue.feedback.translation import _, current_language, in_language
 from tongue.store.database import Store
@@ -23,7 +24,7 @@ def lesson_report(store: Store, lesson: Lesson, language: str = "") -> str:
     """In the student's own language, unless another is given."""
     learner, matcher = lesson.learner, Matcher(store, lesson)
     with in_language(language or learner.speaker.language):
-        chosen = foci(store, lesson)
+        chosen, notes = foci(store, lesson), map(str, public(lesson.comparison.remarks))
         body = [
             paragraphs([f"{markup.long_date(learner.recorded_on)} · {learner.title}"]),
             paragraphs([_(markup.SIMULATED)], "notice") if learner.speaker.simulated else "",
@@ -34,7 +35,7 @@ def lesson_report(store: Store, lesson: Lesson, language: str = "") -> str:
             _other_sounds(lesson, chosen),
             f"<section>{heading(_('Your whole reading'))}{markup.passage(lesson)}</section>" if lesson.words else "",
             paragraphs([_(CREDIT)], "quiet") if chosen else "",
-            f'<footer lang="en">{paragraphs([_method(lesson), *lesson.comparison.notes], "quiet")}</footer>',
+            f'<footer lang="en">{paragraphs([_method(lesson), *notes], "quiet")}</footer>',
         ]
         return _document(markup.name(learner.speaker), body)
 
