@@ -63,7 +63,7 @@ def _natives(exhibits: Exhibits, least: int = 1) -> range:
 
 def _curves(exhibits: Exhibits) -> None:
     result = exhibits.lesson.comparison
-    for note in result.remarks if exhibits.viewer.sees_names else public(result.remarks):
+    for note in result.remarks if exhibits.named else public(result.remarks):
         notice("info", str(note))
     if not len(result.curves.times):
         notice("info", "There are no curves, since there was no tongue to compare this lesson with.")
