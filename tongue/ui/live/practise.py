@@ -12,7 +12,7 @@ from tongue.feedback.translation import _, current_language
 from tongue.live.drills import drill_of, sounds_to_practise
 from tongue.live.practice import MINUTES_AT_A_TIME, TRIES_A_DAY
 from tongue.store.attempts import KEPT, kept_attempts, load_try
-from tongue.store.comparisons import load_lesson
+from tongue.store.comparisons import load_lesson, released_lesson
 from tongue.store.cues import class_cues
 from tongue.store.database import Store
 from tongue.store.lesson import Lesson
@@ -41,7 +41,9 @@ def practise(store: Store, student: Speaker, columns: Sequence[DeltaGenerator], 
     left, right = columns
     names = {sound: topic_name(sound) for sound in sounds}
     sound = left.selectbox(_("Sound"), sounds, _asked("sound", sounds), names.__getitem__, f"sound-{student.id}")
-    lesson = load_lesson(store, lessons[sound].comparison_id or 0) if sound in lessons else None
+    lesson = None
+    if stored := lessons.get(sound):
+        lesson = load_lesson(store, stored.comparison_id or 0) if teacher else released_lesson(store, stored)
     cue = sound_cue(store, lesson, sound) if lesson else cue_for(sound, edits=class_cues(store, current_language()))
     offered = _words_for(sound, cue, lesson)
     chosen = right.selectbox(
