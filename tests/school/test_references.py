@@ -235,3 +235,16 @@ def test_a_short_drill_is_judged_with_the_anatomy_from_the_speakers_longer_readi
     for seed, name in enumerate(("Aiko", "Botan"), 4):
         lessons.current_lesson(drill, learner_in(drill, tmp_path, name, seed, "red red"))
     assert (given[0].rest.shape, given[1]) == ((11, 2), None)
+
+
+def test_a_native_who_is_brought_again_joins_the_named_set_or_the_usual_one(store, tmp_path):
+    def sets_after_upload(**more):
+        native = learner_in(store, tmp_path, "Native 1", 1, role="native", **more)
+        assert all(chosen.members == [native.id] for chosen in sets.reference_sets(store))
+        return [chosen.name for chosen in sets.reference_sets(store)]
+
+    assert sets_after_upload(reference_set="York") == sets_after_upload() == ["York"]
+    assert sets_after_upload(reference_set="Leeds") == ["York", "Leeds"]
+    for chosen in sets.reference_sets(store):
+        removal.delete_set(store, chosen.id)
+    assert sets_after_upload() == ["Natives"]

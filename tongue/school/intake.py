@@ -72,6 +72,7 @@ def add(store: Store, addition: Addition, progress: Progress = silently) -> Adde
     stored = {fingerprint: takes.take_with(store, fingerprint) for fingerprint in files}
     due = [(file[0], stored[key]) for key, file in files.items() if _is_due(stored[key], lesson, *file)]
     if lesson and not due:
+        _join_set(store, lesson, addition)
         return Added(lesson.id, False)
 
     with store.staging() as scratch:
@@ -87,7 +88,17 @@ def add(store: Store, addition: Addition, progress: Progress = silently) -> Adde
         )
         if added.new:
             recordings.save_model(store, recordings.recording(store, added.id).speaker.id, scratch / "model")
+    if lesson:
+        _join_set(store, lesson, addition)
     return added
+
+
+def _join_set(store: Store, lesson: Stored, addition: Addition) -> None:
+    """A stored native recording that is brought again joins the set that is named, or the usual one if it has none."""
+    in_a_set = any(lesson.id in one.members for one in sets.reference_sets(store))
+    if lesson.speaker.role == "native" and (addition.reference_set.strip() or not in_a_set):
+        simulated = lesson.speaker.simulated
+        sets.add_to_set(store, lesson.id, addition.reference_set, addition.person.accent, simulated=simulated)
 
 
 def keep(
