@@ -69,6 +69,15 @@ def unsupported(python: tuple[int, int], system: str, machine: str, macos: int =
     return ""
 
 
+def macos_version() -> int:
+    """0 on other systems. To a Python that was built for an older macOS, every newer one says that it is 10.16."""
+    version = platform.mac_ver()[0]
+    if version.startswith("10.16"):
+        truthful = {**os.environ, "SYSTEM_VERSION_COMPAT": "0"}
+        version = subprocess.check_output(["sw_vers", "-productVersion"], env=truthful, text=True)
+    return int(version.partition(".")[0] or 0)
+
+
 def advice_for(output: str) -> str:
     fitting = (advice for sign, advice in ADVICE.items() if re.search(sign, output))
     return next(fitting, "The installation failed, for the reason above. docs/installing.md lists the usual causes.")
@@ -116,8 +125,7 @@ def install(testing: bool) -> None:
 def main(arguments: list[str]) -> int:
     # On Windows, platform.machine() names the processor, even where it emulates the one that Python is built for.
     machine = sysconfig.get_platform().split("-")[-1].upper() if os.name == "nt" else platform.machine()
-    macos = int(platform.mac_ver()[0].partition(".")[0] or 0)
-    if refusal := unsupported(sys.version_info[:2], sys.platform, machine, macos):
+    if refusal := unsupported(sys.version_info[:2], sys.platform, machine, macos_version()):
         sys.exit(refusal)
     testing = arguments[:1] == ["test"]
     try:

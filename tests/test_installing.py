@@ -1,6 +1,8 @@
 """run.py, the lock, and fetching torch. Nothing here reaches a package index."""
 
 import os
+import re
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -64,6 +66,48 @@ def test_a_failed_step_shows_its_output_and_names_the_cause(output, advice):
     assert advice in str(stopped.value).splitlines()[-1]
     assert output[:9] in str(stopped.value)
     assert ("internet" in str(stopped.value)) == (advice == "internet")
+
+
+def test_a_python_that_is_told_10_16_learns_the_true_version_of_macos(monkeypatch):
+    def sw_vers(_command, env, **_):
+        return "15.2\n" if env.get("SYSTEM_VERSION_COMPAT") == "0" else "10.16\n"
+
+    monkeypatch.setattr(subprocess, "check_output", sw_vers)
+    for told, known in (("10.16", 15), ("10.15.7", 10), ("14.1", 14), ("", 0)):
+        monkeypatch.setattr(run.platform, "mac_ver", lambda told=told: (told, ("", "", ""), ""))
+        assert run.macos_version() == known
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It is a shell script.")
+def test_the_macs_starter_takes_a_supported_python_and_stays_open_on_a_failure(tmp_path):
+    def start():
+        script = [ROOT / "Start Tongue.command"]
+        return subprocess.run(
+            script, cwd=tmp_path, env={"PATH": str(tmp_path)}, input="\n", capture_output=True, text=True
+        )
+
+    (tmp_path / "dirname").symlink_to(shutil.which("dirname"))
+    assert "python.org" in start().stdout
+    for name, status in (("python3", 1), ("python3.12", 0)):
+        (tmp_path / name).write_text(f'#!/bin/sh\necho {name} "$PWD/$1"; exit {status}')
+        (tmp_path / name).chmod(0o755)
+        done = start()
+        assert done.stdout.startswith(f"{name} {ROOT / 'run.py'}")
+        assert (done.returncode, "Press Enter" in done.stdout) == (status, bool(status))
+
+
+def test_the_windows_starter_has_the_line_ends_that_cmd_needs_and_the_supported_pythons():
+    script = (ROOT / "Start Tongue.bat").read_bytes().decode("ascii")
+    assert script.count("\n") == script.count("\r\n")
+    assert f"({' '.join(f'3.{minor}' for minor in range(run.OLDEST[1], run.NEWEST[1] + 1))})" in script
+
+
+def test_the_notices_name_every_shipped_model_and_have_their_texts():
+    notices = (ROOT / "NOTICES.md").read_text("utf-8")
+    patterns = re.findall(r"`models/([^`]+)`", notices)
+    shipped = [path.relative_to(ROOT / "models") for path in (ROOT / "models").rglob("*.*") if path.suffix != ".md"]
+    assert [path for path in shipped if not any(map(path.match, patterns))] == []
+    assert {ROOT / link for link in re.findall(r"\]\((licences/.*?)\)", notices)} == set((ROOT / "licences").iterdir())
 
 
 def test_another_python_gets_a_new_environment_and_a_new_lock_a_new_install(tmp_path, monkeypatch):

@@ -1,5 +1,8 @@
 """Audio and containers, on whichever PyAV is installed."""
 
+import subprocess
+import sys
+
 import av
 import numpy as np
 import pytest
@@ -7,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.signal import lfilter
 
-from tongue.core.errors import BadFile
+from tongue.core.errors import NO_MEMORY, BadFile
 from tongue.core.signals import Frame
 from tongue.io import audio
 from tongue.io.channels import find_speech
@@ -191,3 +194,62 @@ def test_an_mp4_with_no_index_is_refused_with_that_cause(tmp_path):
     path.write_bytes(path.read_bytes()[:20_000])
     with pytest.raises(BadFile, match="recorder stopped before writing the index"):
         open_recording(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "written_as", "codec"),
+    [
+        ("a.caf", "a.caf", "alac"),
+        ("a.qta", "a.mov", "aac"),
+        ("a.3ga", "a.3gp", "aac"),
+        ("a.weba", "a.webm", "libopus"),
+        ("a.memo", "a.m4a", "aac"),
+        ("a", "a.flac", "flac"),
+    ],
+)
+def test_a_phones_recording_is_read_whatever_its_ending(tmp_path, name, written_as, codec):
+    path = write(tmp_path / written_as, codec=codec).rename(tmp_path / name)
+    (tmp_path / "notes.memo").write_bytes(np.random.default_rng(0).bytes(50_000))
+    assert find_recordings(tmp_path) == [path]
+    (tmp_path / "kept").mkdir()
+    copy = copy_recording(open_recording(path), tmp_path / "kept" / "recording")
+    assert open_recording(copy).audio(RATE).std() == pytest.approx(SPEECH.std(), rel=0.25)
+
+
+def test_amr_is_read(tmp_path):
+    """FFmpeg has no encoder for it here, but any bits make a frame."""
+    frames = [b"\x3c" + np.random.default_rng(seed).bytes(31) for seed in range(100)]
+    (tmp_path / "a.amr").write_bytes(b"#!AMR\n" + b"".join(frames))
+    assert len(open_recording(find_recordings(tmp_path)[0]).audio(8000)) == 16_000
+
+
+def test_a_video_with_a_strange_ending_is_a_recording_unless_a_usual_one_has_its_name(tmp_path):
+    strange = write(tmp_path / "a.mkv", video="mpeg4").rename(tmp_path / "a.lrv")
+    write(tmp_path / "a.flac")
+    assert find_recordings(tmp_path) == [strange]
+    usual = write(tmp_path / "a.mkv", video="mpeg4")
+    assert find_recordings(tmp_path) == [usual]
+
+
+_WITH_LITTLE_MEMORY = """
+import resource, sys
+from tongue.cli import main
+from tongue.io import video
+from tongue.tracking import scan
+
+def glimpse(*arguments, real=video._glimpse):
+    used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+    resource.setrlimit(resource.RLIMIT_AS, (used + 10**6,) * 2)
+    return real(*arguments)
+
+video._glimpse = glimpse
+main()
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces a limit on a process's address space.")
+def test_a_good_video_is_not_called_damaged_when_memory_runs_out(tmp_path):
+    write_movie(tmp_path / "a.mp4", [Frame(i / 30, np.full((1080, 1920), i, np.uint8)) for i in range(12)], None)
+    command = [sys.executable, "-c", _WITH_LITTLE_MEMORY, "track", "a.mp4", "--out", "a.csv"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120)
+    assert (done.returncode, done.stderr.strip()) == (2, NO_MEMORY)

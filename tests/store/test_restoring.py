@@ -1,6 +1,7 @@
 """What a restore must not bring back, leave behind or stumble on."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -9,7 +10,7 @@ import duckdb
 import pytest
 
 from tests import made
-from tongue.core.errors import BadFile
+from tongue.core.errors import BadFile, DiskFull
 from tongue.io.roster import Person
 from tongue.io.saving import saving
 from tongue.school import signin
@@ -151,3 +152,23 @@ def test_on_windows_a_lock_is_recognised_in_any_language(store, monkeypatch):
         held.setattr(Path, "open", in_use)
         with pytest.raises(database.Busy):
             database.connect(store.path, writing=True)
+
+
+@pytest.mark.parametrize("full_at", ["the start", "migrate", "copy_to"])
+def test_a_restore_onto_a_full_disk_says_so_and_changes_nothing(store, backed_up, monkeypatch, full_at):
+    """A database that cannot be copied for want of room must not be taken for a damaged one."""
+
+    def refuse(*_):
+        raise duckdb.IOException('IO Error: Could not write file "tongue.duckdb": No space left on device')
+
+    add_speaker(store, Person("Since the backup"))
+    before = made.everything(store)
+    if full_at == "the start":
+        usage = shutil.disk_usage(store.folder)._replace(free=1000)
+        monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+    else:
+        owner = "tongue.store.backup" if full_at == "migrate" else "tongue.store.database.Store"
+        monkeypatch.setattr(f"{owner}.{full_at}", refuse)
+    with pytest.raises(DiskFull, match="full"):
+        restore(store, backed_up[0])
+    assert made.everything(store) == before and not list(store.incoming.iterdir())

@@ -6,7 +6,7 @@ import sys
 import typer
 
 from tongue.cli import files, school
-from tongue.core.errors import TongueError, explain
+from tongue.core.errors import explain, is_foreseen
 
 app = typer.Typer(
     help="Compare a learner's tongue with native speakers', from ultrasound.",
@@ -24,6 +24,8 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")  # a name that the terminal cannot show must not stop the command
     try:
         app(prog_name="tongue")
-    except (TongueError, OSError) as error:
+    except Exception as error:
+        if not is_foreseen(error):
+            raise
         print(explain(error), file=sys.stderr)
         sys.exit(2)

@@ -12,6 +12,7 @@ from filelock import FileLock
 
 from tongue.core.errors import TongueError
 from tongue.core.paths import downloads
+from tongue.core.renaming import rename
 from tongue.core.signals import Progress, silently
 
 TORCH = "torch>=2.9,<=2.13.0"
@@ -45,7 +46,7 @@ def _install(folder: Path) -> None:
             [*install, "--target", draft, *source, TORCH], capture_output=True, text=True, errors="replace"
         )
         if done.returncode == 0:
-            draft.rename(folder)
+            rename(draft, folder)
             return
     rmtree(draft, ignore_errors=True)
     cause = next((line for line in reversed(done.stderr.splitlines()) if line.startswith("ERROR")), "pip failed")

@@ -1,9 +1,13 @@
 """Where shipped files and users' data live."""
 
 import os
+import sys
+from functools import cache
 from pathlib import Path
 
 import platformdirs
+
+from tongue.core.earlier_stores import bring_along
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 
@@ -15,7 +19,19 @@ DEMO = SHIPPED / "data" / "demo"
 
 def home() -> Path:
     """The store's folder."""
-    return Path(os.environ.get("TONGUE_HOME") or platformdirs.user_data_dir("Tongue", appauthor=False)).expanduser()
+    chosen = os.environ.get("TONGUE_HOME")
+    return Path(chosen).expanduser() if chosen else _usual_home()
+
+
+@cache
+def _usual_home() -> Path:
+    """On Windows it is neither under AppData, which some Pythons redirect, nor in Documents, which OneDrive uploads."""
+    application_data = Path(platformdirs.user_data_dir("Tongue", appauthor=False))
+    if sys.platform != "win32":
+        return application_data
+    folder = Path.home() / "Tongue data"
+    bring_along(application_data.parent, folder)
+    return folder
 
 
 def downloads() -> Path:

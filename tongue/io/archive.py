@@ -9,7 +9,7 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path, PurePosixPath
 
-from tongue.core.errors import BadFile
+from tongue.core.errors import BadFile, DiskFull
 from tongue.io.recording import MAX_BYTES
 from tongue.io.text import decode
 
@@ -36,10 +36,13 @@ def unpack(
     try:
         with zipfile.ZipFile(path) as archive:
             members = archive.infolist()
-            if sum(member.file_size for member in members) > max_bytes or len(members) > max_members:
+            size, free = sum(member.file_size for member in members), shutil.disk_usage(folder.parent).free
+            if size > max_bytes or len(members) > max_members:
                 raise BadFile(
                     path, f"unpacks to more than the limit of {max_bytes / 1024**3:.0f} GB or {max_members:,} files"
                 )
+            if size > free:
+                raise DiskFull(f"The disk is too full to unpack {path.name}: free {(size - free) / 1e6 + 1:,.0f} MB.")
             if any(member.flag_bits & _LOCKED for member in members):
                 raise BadFile(path, "is locked with a password")
             names, sure = _names(members)

@@ -8,13 +8,14 @@ from pathlib import Path
 import av
 import numpy as np
 
-from tongue.core.errors import BadFile
+from tongue.core.errors import BadFile, undecodable
 from tongue.core.notes import Note
 from tongue.io.channels import find_speech
 from tongue.io.media import end_of, is_unfinished, open_media, whole_packets
 from tongue.io.recording import MAX_SECONDS, Recording, check_extent
 
-SUFFIXES = (".wav", ".flac", ".aif", ".aiff", ".m4a", ".mp3", ".ogg", ".oga", ".opus", ".aac", ".wma")
+SUFFIXES = tuple(".wav .flac .aif .aiff .caf .m4a .qta .mp3 .ogg .oga .opus .weba .aac .wma .3ga .amr".split())
+"""The endings by which audio is paired with pictures, the best first. A file that stands alone can have any."""
 
 AUDIO_RATE = 24_000
 """Samples a second of the audio that is kept for playback or written to a video."""
@@ -79,7 +80,7 @@ def read_audio_file(path: Path) -> Recording:
             try:
                 stamps = [(p.pts, p.pts + (p.duration or 0)) for p in whole_packets(container, tracks[0]) if p.pts]
             except av.FFmpegError as error:
-                raise BadFile(path, "has sound that is damaged or cut short") from error
+                raise undecodable(path, "has sound that is damaged or cut short") from error
             length = float(max((end for _, end in stamps), default=0) * (tracks[0].time_base or 0))
     return Recording(path, length, sound=path, notes=(Note("ends_early", (length,)),) if unfinished else ())
 
@@ -107,7 +108,7 @@ def decode_audio(path: Path) -> Audio | None:
             for stream in streams:
                 tracks[stream.index].add([*stream.decode(end_of(stream)), None])
         except (av.FFmpegError, ValueError) as error:
-            raise BadFile(path, "has sound that is damaged or cut short") from error
+            raise undecodable(path, "has sound that is damaged or cut short") from error
     filled = [track for track in tracks.values() if track.pieces]
     found = find_speech([track.take() for track in filled], rate)
     if found is None:

@@ -9,7 +9,7 @@ import pydicom
 from pydicom.encaps import generate_frames
 from pydicom.pixels import apply_color_lut, iter_pixels
 
-from tongue.core.errors import BadFile
+from tongue.core.errors import BadFile, undecodable
 from tongue.core.signals import Frame
 from tongue.io.recording import NeedsRate, Pictures, Recording, check_extent, spread
 
@@ -33,7 +33,7 @@ def read_dicom(path: Path, rate: float | None = None) -> Recording:
         header = pydicom.dcmread(path, stop_before_pixels=True)
         count, width, height = int(header.get("NumberOfFrames") or 1), int(header.Columns), int(header.Rows)
     except Exception as error:  # pydicom has no common error type
-        raise BadFile(path, "is not a DICOM picture file, or it is damaged") from error
+        raise undecodable(path, "is not a DICOM picture file, or it is damaged") from error
     if count < 2:
         raise BadFile(path, "holds one picture, not a cine loop")
     times = _times(path, header, count, rate)
@@ -47,7 +47,7 @@ def read_dicom(path: Path, rate: float | None = None) -> Recording:
                 done += 1
                 yield _grey(pixels, header) if palette is None else palette[pixels]
         except Exception as error:
-            raise BadFile(path, _DAMAGED) from error
+            raise undecodable(path, _DAMAGED) from error
         if done != len(indices or times):
             raise BadFile(path, _DAMAGED)
 

@@ -109,7 +109,7 @@ def _cause_unused(path: Path) -> str:
         open_recording(path)
     except BadFile as error:
         return error.cause if error.path == path else f"cannot be used: {str(error)[:-1]}"
-    return "is not named as a recording is: give it its usual ending, such as .mp4 or .csv"
+    return "is not named as a recording is: give it its usual ending, such as .csv"
 
 
 def _open_zip(path: Path, rate: float | None, offset: float) -> Recording:

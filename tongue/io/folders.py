@@ -1,12 +1,15 @@
-"""Which files in a folder are recordings, and which are their companions. Only names are looked at, but for DICOM."""
+"""Which files in a folder are recordings, and which are their companions. Names decide, and where a name says nothing,
+the decoder does."""
 
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
+from tongue.core.errors import BadFile
 from tongue.io import audio, contours, images, video
 
 CLASS_LIST = "class.csv"
@@ -153,8 +156,25 @@ def recordings_among(group: list[Path]) -> list[Path]:
     tables = [p for p in whole if part_of(p) == "tracing"]
     from_deeplabcut = sorted((p for p in tables if re.search(_DEEPLABCUT, name_key(p.name))), key=str)
     tables = [p for p in tables if p not in from_deeplabcut[1:]]
-    tracks = [] if any(map(lacks_its_pictures, group)) else [p for p in whole if part_of(p) == "audio"]
-    return zips + (undrawn or pictures or tables or sorted(tracks, key=lambda p: _preference(p.name.lower()))[:1])
+    if pictures:
+        return zips + (undrawn or pictures)
+    if any(map(lacks_its_pictures, group)):
+        return zips + tables
+    tracks = sorted((p for p in whole if part_of(p) == "audio"), key=lambda p: _preference(p.name.lower()))
+    unnamed = [
+        p for p in whole if p.is_file() and not part_of(p) and p.suffix.lower() not in (".zip", *images.SUFFIXES)
+    ]
+    decoded = {p: _decodes_as(p, p.stat().st_mtime_ns, p.stat().st_size) for p in unnamed}
+    videos, others = ([p for p in unnamed if decoded[p] == kind] for kind in ("video", "audio"))
+    return zips + (videos or tables or [*tracks, *others][:1])
+
+
+@lru_cache(maxsize=4096)
+def _decodes_as(path: Path, _changed: int, _size: int) -> Literal["video", "audio"] | None:
+    try:
+        return "video" if video.read_video(path).pictures else "audio"
+    except BadFile:
+        return None
 
 
 def _preference(ending: str) -> tuple[int, int, str]:

@@ -6,12 +6,12 @@ from typing import Any, BinaryIO
 
 import av
 
-from tongue.core.errors import BadFile
+from tongue.core.errors import BadFile, undecodable
 from tongue.io.recording import check_file
 
 PYAV_VERSION = int(av.__version__.split(".")[0])
 
-_CONTAINERS = "mov,avi,matroska,asf,dv,flv,mpeg,mpegts,wav,w64,flac,mp3,ogg,aiff,aac"
+_CONTAINERS = "mov,avi,matroska,asf,dv,flv,mpeg,mpegts,wav,w64,flac,mp3,ogg,aiff,aac,amr,caf,au,wv,ac3"
 
 # Before 19, PyAV fails on a title that is not UTF-8 unless told otherwise. From 19 on, it does not take the argument.
 _ANY_METADATA: dict[str, Any] = {"metadata_errors": "ignore"} if PYAV_VERSION < 19 else {}
@@ -29,8 +29,10 @@ def open_media(path: Path) -> av.container.InputContainer:
     except av.FFmpegError as error:
         boxes = _mp4_boxes(path)
         if b"mdat" in boxes and b"moov" not in boxes:
-            raise BadFile(path, "is cut short, or its recorder stopped before writing the index it needs") from error
-        raise BadFile(path, "is not a video or sound file, or it is damaged or cut short") from error
+            raise undecodable(
+                path, "is cut short, or its recorder stopped before writing the index it needs"
+            ) from error
+        raise undecodable(path, "is not a video or sound file, or it is damaged or cut short") from error
     if _declared_size(path) > path.stat().st_size + 1:
         container.close()
         raise BadFile(path, "is cut short: it is smaller than its header says")

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tongue.core.errors import BadFile
+from tongue.core.renaming import rename
 
 UNFINISHED = "tongue-unfinished-"
 """How a draft's folder is named. It is not hidden, so that one left by a power cut is seen."""
@@ -31,7 +32,7 @@ def saving(path: Path) -> Iterator[Path]:
         draft = folder / target.name
         yield draft
         flush(draft)
-        draft.replace(target)
+        rename(draft, target)
     finally:
         shutil.rmtree(folder, ignore_errors=True)
 

@@ -9,7 +9,7 @@ import av
 import numpy as np
 from av.video.reformatter import VideoReformatter
 
-from tongue.core.errors import BadFile
+from tongue.core.errors import BadFile, undecodable
 from tongue.core.notes import Note
 from tongue.core.signals import Frame
 from tongue.core.threads import CORES
@@ -105,7 +105,7 @@ def _scan(path: Path, container: av.container.InputContainer, video: av.VideoStr
                     keyframes.append(len(times))
                 times.append(time)
     except av.FFmpegError as error:
-        raise BadFile(path, _DAMAGED) from error
+        raise undecodable(path, _DAMAGED) from error
     sizes = _BLOCK_BYTES.get(container.format.name, (1,))
     mid_block = all(path.stat().st_size % size for size in sizes)
     unfinished = is_unfinished(path) or (mid_block and container.format.name == "mpegts")
@@ -143,7 +143,7 @@ def _first_frames(path: Path, number: int) -> tuple[float | None, bool]:
             assert isinstance(stream, av.VideoStream)
             frame = next(_decoded(container, stream))
     except (av.FFmpegError, StopIteration) as error:
-        raise BadFile(path, _DAMAGED) from error
+        raise undecodable(path, _DAMAGED) from error
     return audio_start, round(frame.rotation / 90) % 2 == 1
 
 
@@ -177,9 +177,9 @@ def _stream(path: Path, number: int, index: _Index, origin: float) -> Iterator[F
                 yield Frame(float(time - origin), grey(frame))
         except av.FFmpegError as error:
             if not index.unfinished or time < index.times[-1] - _RAGGED_END:
-                raise BadFile(path, f"{_DAMAGED} after frame {count}") from error
+                raise undecodable(path, f"{_DAMAGED} after frame {count}") from error
     if count < len(index.times) / 2 and time < index.times[-1] - 1:
-        raise BadFile(path, f"{_DAMAGED} after frame {count}")
+        raise undecodable(path, f"{_DAMAGED} after frame {count}")
 
 
 def _glimpse(path: Path, number: int, index: _Index) -> list[np.ndarray]:
@@ -204,7 +204,7 @@ def _glimpse(path: Path, number: int, index: _Index) -> list[np.ndarray]:
                         codec.flush_buffers()
         except av.FFmpegError as error:
             if not index.unfinished:
-                raise BadFile(path, _DAMAGED) from error
+                raise undecodable(path, _DAMAGED) from error
     if not frames:
-        raise BadFile(path, _DAMAGED)
+        raise undecodable(path, _DAMAGED)
     return [grey(frames[i]) for i in spread(len(frames))]

@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 
 from tongue.core.errors import Busy, TongueError, explain
 from tongue.core.options import Options, Setup
+from tongue.core.renaming import rename
 from tongue.core.signals import Progress, silently
 from tongue.core.threads import CORES
 from tongue.io.roster import Person
@@ -169,10 +170,10 @@ class Queue:
             folder.mkdir()
             if files:
                 job = replace(job, additions=[_with_paths(a, partial(inside, files)) for a in job.additions])
-                files.rename(folder / _FILES)
+                rename(files, folder / _FILES)
             with saving(folder / _JOB) as draft:
                 draft.write_bytes(msgspec.json.encode(job))
-            folder.rename(self.store.jobs / f"{time.time_ns()}-{scratch.name[:8]}")
+            rename(folder, self.store.jobs / f"{time.time_ns()}-{scratch.name[:8]}")
         self.wake()
 
     def cancel(self, name: str) -> None:
@@ -237,7 +238,7 @@ def statuses(store: Store) -> list[Status]:
 
 def dismiss(store: Store, status: Status) -> None:
     with store.staging() as scratch, suppress(FileNotFoundError):
-        (store.jobs / status.name).rename(scratch / "dismissed")
+        rename(store.jobs / status.name, scratch / "dismissed")
 
 
 _starting = threading.Lock()

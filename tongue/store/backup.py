@@ -1,7 +1,7 @@
 """The whole store as one zip file, and back again."""
 
 import secrets
-import shutil
+import sys
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +10,8 @@ from pathlib import Path
 
 import duckdb
 
-from tongue.core.errors import BadFile, Busy, TongueError
+from tongue.core.errors import BadFile, Busy, DiskFull, TongueError
+from tongue.core.renaming import rename
 from tongue.io.archive import unpack
 from tongue.io.saving import saving
 from tongue.store.database import DATABASE, Store
@@ -48,7 +49,7 @@ def restore(store: Store, path: Path) -> Path | None:
     if not path.is_file():
         raise BadFile(path, "does not exist")
     with store.staging() as scratch:
-        unpack(path, scratch, max_bytes=shutil.disk_usage(scratch).free, max_members=10_000_000)
+        unpack(path, scratch, max_bytes=sys.maxsize, max_members=10_000_000)
         if not (scratch / DATABASE).is_file():
             raise BadFile(path, "is not a backup made by Tongue")
         made_in_format = version_of(scratch / DATABASE)
@@ -70,7 +71,7 @@ def restore(store: Store, path: Path) -> Path | None:
                 else:  # the same files, unless some were lost
                     for file in filter(Path.is_file, folders[name].rglob("*")):
                         (store.media / file.relative_to(scratch / "media")).parent.mkdir(exist_ok=True)
-                        file.replace(store.media / file.relative_to(scratch / "media"))
+                        rename(file, store.media / file.relative_to(scratch / "media"))
             store.replace_with(scratch / DATABASE)
             forget_readings()
             store.settle()
@@ -91,7 +92,7 @@ def _unless_damaged() -> Iterator[None]:
     """Damage can lie in any part of the file, and shows only when that part is read."""
     try:
         yield
-    except Busy:
+    except (Busy, DiskFull):
         raise
     except (TongueError, duckdb.Error):
         pass
@@ -110,7 +111,7 @@ def _set_aside(store: Store) -> Path | None:
     safety.parent.mkdir(exist_ok=True)
     with store.locked():
         for file in store.folder.glob(f"{DATABASE}*"):
-            file.rename(f"{safety}{file.name.removeprefix(DATABASE)}")
+            rename(file, Path(f"{safety}{file.name.removeprefix(DATABASE)}"))
     return safety
 
 

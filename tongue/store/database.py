@@ -21,7 +21,8 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 import duckdb
 from filelock import FileLock, Timeout
 
-from tongue.core.errors import BadFile, Busy, TongueError
+from tongue.core.errors import NO_MEMORY, BadFile, Busy, DiskFull, TongueError
+from tongue.core.renaming import rename
 from tongue.io.saving import UNFINISHED, flush
 
 if TYPE_CHECKING:
@@ -33,6 +34,10 @@ PATIENCE = 8.0
 
 _LINGER = 0.25
 """Seconds for which a reading connection stays open, so that a page's questions share one opening."""
+
+NEARLY_FULL = 16 * 1024**2
+"""Free bytes. DuckDB gives no error number, and on Windows its words are in the user's language."""
+_NO_ROOM = "No space left", "quota exceeded"
 
 _SCRUB, _DRAFT = "scrub", "draft"
 _UNREADABLE = duckdb.OperationalError, duckdb.FatalException, duckdb.SerializationException, duckdb.InternalException
@@ -131,9 +136,18 @@ class Store:
                 self._stop_reading()
 
     def _failure(self, error: Exception) -> TongueError:
+        if isinstance(error, duckdb.OutOfMemoryException):
+            return TongueError(NO_MEMORY)
         if "Corrupt database" in str(error) or isinstance(error, duckdb.SerializationException):
             return BadFile(self.path, "is damaged, so restore a backup with “tongue restore”")
         cause = getattr(error, "strerror", None) or str(error).splitlines()[0].rpartition(": ")[2]
+        if isinstance(error, PermissionError):
+            return TongueError(
+                f"The store could not be read or written ({cause}): another program, such as an antivirus, may be "
+                "holding one of its files, or its folder may be protected."
+            )
+        if any(words in str(error) for words in _NO_ROOM) or shutil.disk_usage(self.folder).free < NEARLY_FULL:
+            return DiskFull(f"The store's disk is full ({cause}): free some space, and try again.")
         return TongueError(f"The store could not be read or written, so check that its disk is not full ({cause}).")
 
     @contextmanager
@@ -233,7 +247,7 @@ class Store:
             with FileLock(folder.with_suffix(".lock"), thread_local=False):
                 folder.mkdir()
                 yield folder
-        except OSError as error:
+        except (OSError, *_UNREADABLE) as error:
             raise self._failure(error) from error
         finally:
             shutil.rmtree(folder, ignore_errors=True)
@@ -245,7 +259,7 @@ class Store:
         for file in filter(Path.is_file, staged.rglob("*")):
             flush(file)
         self.mark(name)
-        staged.rename(self.media / name)
+        rename(staged, self.media / name)
         return name
 
     def mark(self, *names: str) -> None:
@@ -307,5 +321,5 @@ class Store:
             if Path(f"{self.path}.wal").exists():  # its log must not be replayed into the new file
                 with connect(self.path, writing=True) as connection:
                     connection.execute("CHECKPOINT")
-            database.replace(self.path)
+            rename(database, self.path)
             self._remembered.cache_clear()

@@ -1,6 +1,5 @@
 """A reference set as one file, for schools to share. It holds no names and no original screens."""
 
-import shutil
 import zipfile
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -15,6 +14,7 @@ from tongue.core.errors import BadFile, TongueError
 from tongue.core.geometry import usable
 from tongue.core.options import NO_TEXT, Options
 from tongue.core.reading import Reading
+from tongue.core.renaming import rename
 from tongue.io.archive import unpack
 from tongue.io.folders import name_key
 from tongue.io.recording import check_file
@@ -150,7 +150,7 @@ def _checked(source: Path, target: Path) -> Reading:
     target.mkdir()
     for name in _FILES:
         if (source / name).is_file():
-            shutil.move(source / name, target / name)
+            rename(source / name, target / name)
     return reading
 
 

@@ -79,7 +79,7 @@ async def started(_app: st.App, *, browse: bool = False) -> AsyncIterator[None]:
 
 def _keep_temporary_files_in_the_store() -> None:
     """The web server puts each large upload in a temporary file, and uploads are personal data."""
-    with suppress(OSError):  # opening the store says what is wrong with its folder
+    with suppress(OSError, TongueError):  # opening the store says what is wrong with its folder
         home().mkdir(mode=0o700, parents=True, exist_ok=True)
         (home() / "temporary").mkdir(exist_ok=True)
         tempfile.tempdir = str((home() / "temporary").resolve())
