@@ -23,6 +23,7 @@ from tongue.store import attempts, credentials, preferences
 from tongue.store.palates import palate_of
 from tongue.store.recordings import audio_path, load_playback, original_reading, recordings
 from tongue.store.speakers import edit_speaker, find_speaker, speakers
+from tongue.ui.shared.parts import web_file
 
 LIVE = "document.querySelector('.live').live"
 
@@ -261,6 +262,50 @@ def test_what_has_stalled_is_named_and_nothing_is_lost_or_added(visitor, store, 
         assert seconds_of(store, stored) == pytest.approx(lasted, abs=1), "the encoder's lag adds no audio"
 
 
+def test_the_worker_reports_each_stall_within_two_seconds_of_a_simulated_clock(visitor):
+    delays = visitor("about:blank").evaluate(
+        """async source => {
+            const delayOf = async (cause, stallsAt) => {
+                let time = 0, watch, socket, reported, nextFrame;
+                const port = {}, flows = (name) => name !== cause || time < stallsAt;
+                const frames = {[Symbol.asyncIterator]: () => ({next: () => new Promise(give => nextFrame = give)})};
+                const mocks = {
+                    onmessage: null,
+                    performance: {timeOrigin: 0, now: () => time},
+                    setInterval: (tick, every) => watch = () => time % every || tick(),
+                    postMessage: (news) => { if (news.causes?.length) reported ??= [news.causes, time - stallsAt]; },
+                    VideoEncoder: class { encodeQueueSize = 9; configure() {} },
+                    WebSocket: class {
+                        constructor() { socket = this; }
+                        send(sent) {
+                            if (String(sent).includes('Ping') && flows('noReceipts'))
+                                this.onmessage({data: '{"type": "receipt"}'});
+                        }
+                    },
+                };
+                new Function(...Object.keys(mocks), source + '; return commands')(...Object.values(mocks))
+                    .open({frames, port});
+                socket.onmessage({data: '{"type": "ready"}'});
+                for (; time < stallsAt + 5000; time += 20) {
+                    if (flows('noFrames')) nextFrame({value: {timestamp: 1000 * time, close() {}}});
+                    if (flows('noSamples')) port.onmessage({data: {channels: [[0]], rate: 50, end: time / 1000}});
+                    for (let turn = 0; turn < 4; turn++) await null;
+                    watch();
+                }
+                return [cause, ...reported];
+            };
+            const moments = [3000, 3020, 3220, 3420];
+            const cases = ['noFrames', 'noSamples', 'noReceipts'].flatMap(cause => moments.map(at => [cause, at]));
+            return Promise.all(cases.map(([cause, at]) => delayOf(cause, at)));
+        }""",
+        web_file("live/worker.js"),
+    )
+    assert len(delays) == 12
+    for cause, reported, milliseconds in delays:
+        assert reported == [cause]
+        assert 0 < milliseconds <= 2000
+
+
 def test_the_meter_and_the_take_follow_the_speech_beside_sync_pulses(recorder, store, devices):
     page, speech = recorder, opening().samples
     page.evaluate("faults.cameraError = 'NotReadableError'")
@@ -293,7 +338,6 @@ def test_a_phone_stays_awake_and_says_when_its_audio_is_paused_or_narrow(visitor
     page.evaluate("faults.contexts[0].suspend()")
     page.wait_for_function("faults.contexts[0].state === 'running'")
     expect(alert).to_have_count(0)
-    page.screenshot(path="/tmp/live-3.png")
 
     locks = "faults.wakeLocks.map(lock => lock.released)"
     assert page.evaluate(locks) == [False]

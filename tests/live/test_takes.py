@@ -200,3 +200,9 @@ def test_a_take_whose_card_gave_nothing_waits_and_one_whose_card_stalled_says_so
     assert recordings.recordings(store) == {}
     assert "No pictures came for 2 s" in keep(store, stalled).problems[0]
     assert [journal.needs_frames for journal in unstored(store)] == [True]
+
+
+def test_a_waiting_take_does_not_go_to_whoever_has_its_students_id_after_a_restore(store):
+    journal = crashed(store, packets()[:20])
+    store.execute("UPDATE speakers SET name = 'Botan', identity = 'of another school'")
+    assert recordings.recording(store, keep(store, journal, audio_alone=True).id).speaker.name == "Aiko"

@@ -6,7 +6,7 @@ import struct
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from fractions import Fraction
 from heapq import merge
@@ -24,6 +24,7 @@ from tongue.io.roster import Person
 from tongue.io.saving import saving
 from tongue.live.devices import Packet
 from tongue.store.database import Store
+from tongue.store.speakers import identities
 
 _LABEL, _FRAMES, _SAMPLES, _PROBLEM = "label.json", "frames.ivf", "samples.pcm", "problem.txt"
 
@@ -45,6 +46,8 @@ class Label:
     """In pixels of the screen."""
     with_pictures: bool = False
     """Whether a capture card was on, even if it gave nothing."""
+    identity: str = ""
+    """The speaker's, by which they are found under any name."""
 
 
 class Journal:
@@ -62,12 +65,8 @@ class Journal:
         folder.mkdir(parents=True)
         journal = Journal(folder)
         (folder / _SAMPLES).touch()
-        journal.relabel(label)
+        journal.relabel(replace(label, identity=identities(store).get(speaker, "")))
         return journal
-
-    @property
-    def speaker(self) -> int:
-        return _speaker_in(self.folder)
 
     @property
     def label(self) -> Label:
@@ -170,17 +169,13 @@ def _for_stream(stream: Any, data: bytes, ticks: int, rate: int, *, is_keyframe:
     return packet
 
 
-def _speaker_in(folder: Path) -> int:
-    return int(folder.parent.name)
-
-
 def _folders(store: Store) -> set[Path]:
     return {path.parent for path in store.unstored.glob(f"*/*/{_LABEL}")}
 
 
 def speakers_with_takes_under_way(store: Store) -> set[int]:
     """Those with a take that is being recorded or stored."""
-    return {_speaker_in(folder) for folder in _folders(store) - {journal.folder for journal in unstored(store)}}
+    return {int(folder.parent.name) for folder in _folders(store) - {journal.folder for journal in unstored(store)}}
 
 
 def unstored(store: Store) -> Iterator[Journal]:

@@ -22,7 +22,7 @@ from tongue.school.lessons import current_lesson
 from tongue.store import media
 from tongue.store.database import Store
 from tongue.store.recordings import recording, recordings
-from tongue.store.speakers import speakers
+from tongue.store.speakers import identities, speaker_with
 from tongue.store.takes import Analysis
 from tongue.tracking.scan import LEAST_PRESENCE
 from tongue.tracking.scanners import signature
@@ -45,8 +45,9 @@ def setup_for(store: Store, tip: Side | None, glimpses: Sequence[np.ndarray]) ->
 
 def reader_of(store: Store, journal: Journal) -> Person:
     """As they are called now. The label's own serves if a restore has taken them away."""
-    speaker = speakers(store).get(journal.speaker)
-    return speaker.person() if speaker else journal.label.person
+    label = journal.label
+    number = next((number for number, identity in identities(store).items() if identity == label.identity), None)
+    return label.person if number is None else speaker_with(store, number).person()
 
 
 def keep(store: Store, journal: Journal, take: Take | None = None, *, audio_alone: bool = False) -> intake.Added:

@@ -39,6 +39,11 @@ def speakers(store: Store) -> dict[int, Speaker]:
     return {row.id: Speaker(**vars(row)) for row in rows}
 
 
+def identities(store: Store) -> dict[int, str]:
+    """By id. An identity outlasts a change of name, and unlike an id it is never another's after a restore."""
+    return {row.id: row.identity for row in store.rows("SELECT id, identity FROM speakers")}
+
+
 def speaker_with(store: Store, number: int) -> Speaker:
     found = speakers(store).get(number)
     if found is None:

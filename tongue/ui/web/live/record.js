@@ -95,7 +95,13 @@ class Recorder {
   record(index, isOneSentence) {
     if (!this.canRecord) return;
     const { reader, student, lesson, text, accent, ownLessons } = this.reading;
-    this.take = { reader, lesson, title: text.title, sentences: this.contents.sentences, earlier: ownLessons.map(({ id }) => id) };
+    this.take = {
+      reader,
+      lesson,
+      title: text.title,
+      sentences: this.contents.sentences,
+      earlier: ownLessons.map(({ id }) => id),
+    };
     this.devices.send({ type: "Record", student, lesson, text: text.text, accent, palate: this.scope.palate });
     this.prompter.change({ index });
     this.change({ state: "recording", began: performance.now(), isOneSentence, isDiscarding: false, outcome: null });

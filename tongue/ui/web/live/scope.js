@@ -171,7 +171,8 @@ export class Scope {
       !draft && hasPalate && button("Remove the palate", () => this.removePalate()),
       !draft && !isFrozen && button("Find the tongue again", () => this.send({ type: "Search" })),
       draft && button("Keep the palate", () => this.keepPalate(), { disabled: !canKeep || null }),
-      draft?.length > 0 && button("Undo a point", () => this.change({ draft: draft.slice(0, -1) })),
+      draft?.length > 0 &&
+        button("Undo a point", () => this.change({ draft: draft.slice(0, -1) }), { "data-repeats": "" }),
       draft && button("Cancel", () => this.change({ draft: null })),
     ]);
   }
