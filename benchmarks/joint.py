@@ -9,7 +9,7 @@ from benchmarks.data import DATA
 from tongue.articulation.results import WordEvidence
 from tongue.core.numerics import auc
 from tongue.core.paths import downloads
-from tongue.feedback.calibration import shipped_calibration
+from tongue.feedback.calibration import Calibration, shipped_calibration
 from tongue.feedback.verdicts import judge_word
 from tongue.training.joint import Case, cases, fit
 
@@ -20,10 +20,11 @@ def alone_and_together() -> Iterator[dict[str, object]]:
 
 def table(found: Sequence[Case]) -> Iterator[dict[str, object]]:
     """Each speaker is judged with a joint calibration that was fitted on the others."""
-    speakers, wrong = np.array([case.speaker for case in found]), np.array([case.wrong for case in found])
+    speakers, wrong = np.array([case.speaker for case in found]), np.array([case.claimed is not None for case in found])
+    audio = shipped_calibration().audio
     calibrations = {
-        speaker: replace(shipped_calibration(), joint=fit([case for case in found if case.speaker != speaker]))
-        for speaker in set(speakers)
+        speaker: Calibration(audio, limits, fit([case for case in found if case.speaker != speaker], audio))
+        for speaker, limits in {case.speaker: case.limits for case in found}.items()
     }
     conditions = {
         "audio": [replace(case, seen=WordEvidence(None)) for case in found],
@@ -41,5 +42,5 @@ def table(found: Sequence[Case]) -> Iterator[dict[str, object]]:
             f"of {wrong.sum()} trials, flagged": f"{flagged[wrong].mean():.1%}",
             f"of {(~wrong).sum()} good words, flagged": f"{flagged[~wrong].mean():.1%}",
             "worst speaker's": f"{worst:.1%}",
-            "flagged at 3% of good words": f"{(scores[wrong] > np.percentile(scores[~wrong], 97)).mean():.1%}",
+            "flagged at 2% of good words": f"{(scores[wrong] > np.percentile(scores[~wrong], 98)).mean():.1%}",
         }

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
+from scipy.ndimage import gaussian_filter
 
 from benchmarks.data import DATA
-from tongue.articulation.anatomy import anatomy_of
 from tongue.articulation.assess import assess
 from tongue.articulation.gestures import VOWELS
 from tongue.articulation.model import NativeModel
@@ -19,7 +19,6 @@ from tongue.core.numerics import auc
 from tongue.core.paths import downloads
 from tongue.core.reading import Reading
 from tongue.core.signals import Phone, Word
-from tongue.speech.passage import said_by_both
 from tongue.training.articulation.corpus import Clip, evenly_spaced, every_third_frame, load_clips, traced_as
 from tongue.training.articulation.train import train
 from tongue.training.articulation.trials import CLAIMS, claimed_trials, claiming, tokens
@@ -33,9 +32,9 @@ _SHORTEST = 0.05
 
 @cache
 def corpus() -> tuple[list[Clip], dict[str, NativeModel]]:
-    """All the clips, and for each speaker who spoke aloud a model that never saw them."""
+    """All the clips, and for each speaker who spoke aloud a model whose shapes, form and limits are from the others."""
     clips = load_clips(DATA / "sentences", downloads() / "contours")
-    return clips, train(clips).held_out
+    return clips, {speaker: judge.model for speaker, judge in train(clips).held_out.items()}
 
 
 def spoken() -> Iterator[tuple[Clip, NativeModel]]:
@@ -57,7 +56,7 @@ class Scored:
 
 def _scored(clip: Clip, word: WordEvidence, pair: str = "", named: bool = False) -> Scored:
     log_odds = -np.inf if word.log_odds is None else word.log_odds
-    return Scored(clip.speaker, log_odds, log_odds > corpus()[1][clip.speaker].weighing.different_above, pair, named)
+    return Scored(clip.speaker, log_odds, log_odds > 0, pair, named)
 
 
 def _in_step(reading: Reading, model: NativeModel) -> Reading:
@@ -79,11 +78,11 @@ def _summary(words: Sequence[Scored]) -> Row:
 
 def claimed(change: Change) -> list[Scored]:
     """Every good word, and every trial's wrong one. The offset is found afresh in each clip."""
-    words, held_out = [], corpus()[1]
+    words = []
     for clip, model in spoken():
         good = _in_step(change(clip.reading), model)
         words += [_scored(clip, word) for word in assess(good, model=model).words]
-        for trial in claimed_trials([replace(clip, reading=good)], held_out):
+        for trial in claimed_trials([replace(clip, reading=good)]):
             word = assess(trial.reading, model=model).words[trial.word]
             phone = word.phones[trial.phone] if word.phones else None
             pair = "high, low vowel" if trial.said in VOWELS else ", ".join(sorted((trial.said, trial.claimed)))
@@ -107,6 +106,7 @@ def by_input() -> Iterator[Row]:
         "video, with word times but no phone times": evenly_spaced,
         "the 11 keypoints alone, as in a CSV": _as("keypoints"),
         "a line of 30 points, with up to 15% missing at each end": _as("outline"),
+        "video, with the tongue made unlike natives' everywhere": unlike_natives,
     }
     for name, change in changes.items():
         yield {"input": name} | _summary(claimed(change))
@@ -136,7 +136,7 @@ def with_frames_of(reading: Reading, spoiled: Phone | Word, source: Phone | Word
     return replace(reading, contours=shown)
 
 
-def _replacements(reading: Reading) -> Iterator[tuple[int, Reading]]:
+def replacements(reading: Reading) -> Iterator[tuple[int, Reading]]:
     """A word, and the reading with one of its phones' frames replaced by those of a phone that is claimed for it."""
     phones = {(i, j): reading.words[i].phones[j] for i, j in tokens(reading, *CLAIMS)}
     phones = {place: phone for place, phone in phones.items() if phone.end - phone.start >= _SHORTEST}
@@ -159,26 +159,29 @@ def moved(reading: Reading, degrees: float, zoom: float, after: float = -np.inf)
     return replace(reading, contours=replace(contours, points=change(contours.points), landmarks=marks))
 
 
+def unlike_natives(reading: Reading, seed: int = 0) -> Reading:
+    """A tongue that differs everywhere and says the same: it is bent, each point moves more or less, and it wavers."""
+    rng, contours = np.random.default_rng(seed), reading.contours
+    points = contours.points @ (1, 1j)
+    usual, chord = points.mean(axis=0), abs(points[:, -1] - points[:, 0]).mean()
+
+    def smooth(*shape: int) -> np.ndarray:
+        values = gaussian_filter(rng.normal(size=(*shape, 2)) @ (1, 1j), (8, 2)[-len(shape) :])
+        return np.asarray(values / abs(values).mean())
+
+    bent = usual + 0.06 * chord * smooth(len(usual)) + 0.02 * chord * smooth(*points.shape)
+    moved = bent + (points - usual) * (0.8 + 0.25 * smooth(len(usual)))
+    return replace(reading, contours=replace(contours, points=np.dstack([moved.real, moved.imag])))
+
+
 def replaced() -> Iterator[Row]:
-    """One phone's frames replaced, in all clips and in those whose sentence another speaker read too."""
-    cases: dict[str, list[Scored]] = defaultdict(list)
+    """One phone's frames replaced by those of another."""
+    words = []
     for clip, model in spoken():
-        own = clip.reading
-        others = [
-            c.reading for c in corpus()[0] if c.speaker != clip.speaker and said_by_both(own.words, c.reading.words)
-        ]
-        others = [other for other in others if other.words[1].text == own.words[1].text]
-        conditions = {
-            "none": [],
-            "the same clip, turned, zoomed and at 27 frames/s": [every_third_frame(moved(own, 8, 1.15))],
-        }
-        if others:
-            conditions |= {"none, in the clips of the next row": [], "one to three other speakers": others}
-        for name, references in conditions.items():
-            cases[name] += [_scored(clip, word) for word in assess(own, references, model=model).words]
-            for word, reading in _replacements(own):
-                cases[name].append(_scored(clip, assess(reading, references, model=model).words[word], "replaced"))
-    return ({"references": name} | _summary(words) for name, words in cases.items())
+        words += [_scored(clip, word) for word in assess(clip.reading, model=model).words]
+        for word, reading in replacements(clip.reading):
+            words.append(_scored(clip, assess(reading, model=model).words[word], "replaced"))
+    yield _summary(words)
 
 
 def habits() -> Iterator[Row]:
@@ -234,29 +237,6 @@ def other_words() -> Iterator[Row]:
     yield {**found, "words flagged": f"{flagged} of {words}"}
 
 
-def drills() -> Iterator[Row]:
-    """One word cut out of a clip and judged alone, for the speakers with another clip to take their anatomy from."""
-    cases: dict[str, list[Scored]] = defaultdict(list)
-    for clip, model in spoken():
-        passages = [other.reading for other, _ in spoken() if other.speaker == clip.speaker and other is not clip]
-        if not passages:
-            continue
-        anatomy = anatomy_of(max(passages, key=lambda reading: len(reading.words)), model)
-        whole = moved(_in_step(clip.reading, model), 6, 1.1)
-        for word in (word for word in whole.words if len(word.phones) >= 3):
-            alone = replace(whole, words=(word,))
-            tries = [("", alone)] + [
-                ("claimed", claiming(alone, [place], claim))
-                for place in tokens(alone, *CLAIMS)
-                for claim in CLAIMS[word.phones[place[1]].symbol]
-            ]
-            for name, known in (("without", None), ("with", anatomy)):
-                cases[name] += [
-                    _scored(clip, assess(r, anatomy=known, model=model).words[0], pair) for pair, r in tries
-                ]
-    return ({"anatomy": name} | _summary(words) for name, words in cases.items())
-
-
 def contrasts() -> Iterator[Row]:
     """Natives' own separations, and a merged pair's: half the tokens of one phone are claimed as the other."""
     kept: dict[tuple[str, str], list[Contrast]] = defaultdict(list)
@@ -301,16 +281,14 @@ def faults() -> Iterator[Row]:
             if clip.reading.spans[-1, 1] - clip.reading.spans[0, 0] >= 3:
                 before = assess(_in_step(clip.reading, model), model=model).words
                 faulty = _in_step(fault(clip.reading, float(np.median(clip.reading.spans))), model)
-                alone, against = (assess(faulty, references, model=model) for references in ([], [clip.reading]))
-                n.update(clips=1, words=len(before), noted=bool(alone.notes))
-                for key, after in (("alone", alone), ("against", against)):
-                    pairs = zip(before, after.words, strict=True)
-                    n[key] += sum(_scored(clip, b).flagged and not _scored(clip, a).flagged for a, b in pairs)
+                after = assess(faulty, model=model)
+                pairs = zip(before, after.words, strict=True)
+                new = sum(_scored(clip, b).flagged and not _scored(clip, a).flagged for a, b in pairs)
+                n.update(clips=1, words=len(before), noted=bool(after.notes), new=new)
         yield {
             "fault": name,
             "noted": f"{n['noted']} of {n['clips']}",
-            "new flags": f"{n['alone']} of {n['words']}",
-            "against the unaltered clip": n["against"],
+            "new flags": f"{n['new']} of {n['words']}",
         }
 
 
@@ -322,7 +300,6 @@ TABLES: dict[str, Callable[[], Iterator[Row]]] = {
     "Every instance of a phone claimed wrongly, three or more": habits,
     "Offsets from -2 to 2 s": offsets,
     "Another sentence's words": other_words,
-    "One word alone": drills,
     "Contrasts": contrasts,
     "Faults of the picture": faults,
 }

@@ -1,21 +1,20 @@
 """Verdicts on real tongue splines, in which one vowel of twelve is swapped for another of the same speaker's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from benchmarks.data import P_WORDS, vowel_reading, vowel_tokens
+from benchmarks.data import DATA
 from tongue.core.numerics import auc
-from tongue.core.reading import Reading
 from tongue.pipeline import compare
+from tongue.training.articulation import vowels
+from tongue.training.articulation.vowels import HELD_OUT, Trial
 from tongue.trajectories.curves import curves_of, word_distances
 from tongue.trajectories.results import STREAMS, Method
 
-TUNING = ("it01", "it02", "it03", "it04", "it05", "it09")
-REPORTED = ("it11", "it12", "it13", "it14")
-
-Trial = tuple[Reading, list[Reading], np.ndarray]
+trials = partial(vowels.trials, DATA / "vowels")
 
 
 @dataclass(frozen=True)
@@ -26,36 +25,6 @@ class Outcome:
     unclear: float
     at_most_one: float
     """The share of readings with at most one good word flagged."""
-
-
-def trials(
-    learners: Sequence[str], *, each: int, references: int = 4, swap: str = "one", repeats: int = 1, words: int = 12
-) -> Iterator[Trial]:
-    """`swap` is "one", "none", or "all" for every u. References are drawn from all the other speakers, except that
-    tuning never sees the reported ones."""
-    rng = np.random.default_rng(0)
-    pool = TUNING if set(learners) <= set(TUNING) else TUNING + REPORTED
-
-    def reading(speaker: str, labels: list[str], said: list[str]) -> Reading:
-        tokens = {word: iter(rng.permutation(len(t)).tolist() * len(said)) for word, t in vowel_tokens(speaker).items()}
-        return vowel_reading(speaker, labels, [vowel_tokens(speaker)[word][next(tokens[word])] for word in said])
-
-    for learner in learners:
-        for _ in range(each):
-            labels = [P_WORDS[i] for i in sorted(rng.permutation(12)[:words])] * repeats
-            chosen: list[int] = {
-                "one": [int(rng.integers(len(labels)))],
-                "all": [i for i, w in enumerate(labels) if "u" in w],
-                "none": [],
-            }[swap]
-            other = str(rng.choice(["a", "o"]))
-            said = [w.replace(w[1], other if w[1] == "u" else "u") if i in chosen else w for i, w in enumerate(labels)]
-            natives = rng.permutation([speaker for speaker in pool if speaker != learner])[:references]
-            yield (
-                reading(learner, labels, said),
-                [reading(s, labels, labels) for s in natives],
-                np.isin(range(len(labels)), chosen),
-            )
 
 
 def measure(cases: Iterator[Trial]) -> Outcome:
@@ -71,7 +40,7 @@ def measure(cases: Iterator[Trial]) -> Outcome:
 
 def by_stream() -> Iterator[dict[str, object]]:
     """How well each stream's distance alone ranks the swapped word."""
-    cases = list(trials(REPORTED, each=15))
+    cases = list(trials(HELD_OUT, each=15))
     wrong = np.array([truth for _, _, truth in cases])
     row: dict[str, object] = {}
     for stream in STREAMS:
@@ -85,13 +54,13 @@ def by_stream() -> Iterator[dict[str, object]]:
 
 def by_condition() -> Iterator[dict[str, object]]:
     conditions = {
-        "four references": trials(REPORTED, each=60),
-        "two references": trials(REPORTED, each=40, references=2),
-        "one reference": trials(REPORTED, each=40, references=1),
-        "five words, two references": trials(REPORTED, each=40, references=2, words=5),
-        "no swap": trials(REPORTED, each=30, swap="none"),
-        "no swap, 120 words": trials(REPORTED, each=10, swap="none", repeats=10),
-        "every u swapped": trials(REPORTED, each=15, swap="all"),
+        "four references": trials(HELD_OUT, each=60),
+        "two references": trials(HELD_OUT, each=40, references=2),
+        "one reference": trials(HELD_OUT, each=40, references=1),
+        "five words, two references": trials(HELD_OUT, each=40, references=2, words=5),
+        "no swap": trials(HELD_OUT, each=30, swap="none"),
+        "no swap, 120 words": trials(HELD_OUT, each=10, swap="none", repeats=10),
+        "every u swapped": trials(HELD_OUT, each=15, swap="all"),
     }
     for name, cases in conditions.items():
         outcome = measure(cases)

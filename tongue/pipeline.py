@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from tongue.articulation.assess import assess
-from tongue.articulation.fit import Anatomy
 from tongue.articulation.offset import find_offset
 from tongue.core.options import Options
 from tongue.core.reading import Reading, Reference
@@ -81,25 +80,17 @@ def in_step(reading: Reading, offset: float | None) -> Reading:
     return reading.with_offset(offset or 0)
 
 
-def compare(
-    learner: Reading,
-    references: Sequence[Reference] = (),
-    *,
-    method: Method = Method(),
-    natives: Sequence[Reading] = (),
-    anatomy: Anatomy | None = None,
-) -> Comparison:
+def compare(learner: Reading, references: Sequence[Reference] = (), *, method: Method = Method()) -> Comparison:
     """Judge each word of a learner's reading, and find where the tongue parts from the references'.
 
-    With no references, the built-in models stand in. `natives` are readings of any text, which sharpen the model of
-    the tongue, and `anatomy` is the learner's from a longer reading. The method shapes only the curves and the peaks,
-    so that no choice of stream can accuse a good word.
+    With no references, the built-in models stand in. The result depends on nothing but the arguments. The method shapes
+    only the curves and the peaks, so that no choice of stream can accuse a good word.
     """
     check_count(len(references))
     learner, *readings = with_word_times(learner, [reference.reading_for(learner) for reference in references])
     check_texts(learner, readings)
     spoken = [reading for reading in readings if not reading.is_model]
-    tongue = assess(learner, [r for r in spoken if r.has_contours], natives=natives, anatomy=anatomy)
+    tongue = assess(learner, [r for r in spoken if r.has_contours])
     calibration = shipped_calibration()
     judgements = judge(excused(learner.words, spoken, calibration.audio.unclear_above), tongue, calibration)
 

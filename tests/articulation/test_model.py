@@ -33,8 +33,8 @@ LEARNER, CLEAN = reader(4, made.TAP, made.TEXT), reader(4, text=made.TEXT)
 PASSAGE = reader(5)
 
 
-def flagged(reading, *references, **more):
-    words = zip(reading.words, assess(reading, references, **more).words, strict=True)
+def flagged(reading, *references):
+    words = zip(reading.words, assess(reading, references).words, strict=True)
     return [word.text for word, seen in words if seen.log_odds is not None and seen.log_odds > LIMIT]
 
 
@@ -46,10 +46,6 @@ def test_a_wrong_phone_is_found_and_named_with_no_references():
     assert (flagged(CLEAN), flagged(LEARNER), flagged(PASSAGE)) == ([], ["rain"], [])
     r, vowel, _ = assess(LEARNER).words[made.RAIN].phones
     assert (r.instead, vowel.log_odds < LIMIT) == ("D", True)
-
-
-def test_the_model_and_the_calibration_share_one_limit():
-    assert shipped_model().weighing.different_above == LIMIT
 
 
 def test_phones_of_the_lips_are_left_to_the_audio():
@@ -90,23 +86,28 @@ def test_an_error_made_every_time_is_caught_and_shows_as_a_merged_contrast():
     assert merged.separation < 0.3 < 0.7 < kept.separation
 
 
-def test_a_way_of_saying_a_word_that_one_reference_shares_is_not_flagged():
-    plain, tapping = reader(1, text=made.TEXT), reader(2, made.TAP, made.TEXT)
-    assert (flagged(LEARNER, plain), flagged(LEARNER, plain, tapping)) == (["rain"], [])
+def test_english_is_judged_alike_whatever_the_references():
+    references = [reader(2, made.TAP, made.TEXT), CLEAN]
+    assert assess(LEARNER, references).words == assess(LEARNER).words
 
 
-def test_natives_of_any_text_move_the_targets():
-    tapping = [reader(seed, made.TAP) for seed in (1, 2, 3)]
-    alone, sharpened = (assess(LEARNER, natives=natives).words[made.RAIN].log_odds for natives in ([], tapping))
-    assert sharpened < alone - 1
+@pytest.mark.parametrize("seed", range(4))
+def test_a_tongue_that_is_unlike_natives_everywhere_flags_nothing(seed):
+    assert flagged(sentences.unlike_natives(PASSAGE, seed)) == []
 
 
-def test_a_drill_is_judged_even_when_every_try_is_wrong():
-    anatomy = anatomy_of(reader(4))
+def test_each_phone_gives_the_ratio_of_each_substitute_that_the_tongue_makes():
+    wrong, right = (assess(reading).words[made.RAIN].ratios[0] for reading in (LEARNER, CLEAN))
+    assert min(wrong["D"], wrong[None]) > 0 > max(right["D"], right["L"], right[None])
+    assert not {"R", "F", "HH"} & set(wrong)
+
+
+def test_in_a_drill_the_tongue_backs_the_audio_even_when_every_try_is_wrong():
     right, wrong = (sentences.moved(reader(4, said, "rain " * 5), 9, 1.1) for said in (None, made.TAP))
-    assert (find_offset(right), flagged(right, anatomy=anatomy)) == (0, [])
+    assert (find_offset(right), flagged(right)) == (0, [])
     assert find_offset(wrong) is not None
-    assert flagged(wrong, anatomy=anatomy) == ["rain"] * 5
+    assert min(word.ratios[0]["D"] for word in assess(wrong).words) > 0
+    assert max(word.ratios[0]["D"] for word in assess(right).words) < -2
 
 
 @given(st.floats(-2, 2))
@@ -216,7 +217,7 @@ def test_training_learns_targets_that_tell_a_new_speakers_error(tmp_path):
 def test_the_shipped_model_still_suits_the_shipped_tracker(tmp_path):
     """The model has seen these speakers, so this guards against drift and measures nothing."""
     clips = load_clips(DATA / "sentences", tmp_path, only=("48ms-007.mp4", "70ms-008.mp4"))
-    trials = claimed_trials(clips, {clip.speaker: shipped_model() for clip in clips})
+    trials = claimed_trials(clips)
     wrong = [assess(trial.reading).words[trial.word].log_odds for trial in trials]
     good = [word.log_odds for clip in clips for word in assess(clip.reading).words]
     assert auc(wrong, good) > 0.9

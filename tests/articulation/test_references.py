@@ -10,11 +10,12 @@ from benchmarks.data import DATA, SAME_WORDS
 from benchmarks.sentences import moved, with_frames_of
 from benchmarks.simulated import reader
 from tests import made
-from tongue.articulation.evidence import is_an_example
+from tongue.articulation.by_references import is_an_example
 from tongue.core.errors import TongueError
 from tongue.core.signals import Contours, Word
 from tongue.pipeline import recompare
 from tongue.training.articulation.corpus import load_clips
+from tongue.training.articulation.vowels import FITTED
 from tongue.trajectories import tables
 from tongue.trajectories.results import FEATURES, STREAMS, Method
 
@@ -83,11 +84,11 @@ def test_one_reference_alone_flags_a_word_of_another_language_and_says_so():
     result = tongue.compare(foreign(reader(4, {"R": "K"}, made.TEXT)), [foreign(NATIVES[0])])
     assert flagged(result) == ["rain"]
     assert result.flagged[0].advice.part
-    assert {note.code for note in result.remarks} == {"peaks_from_distance", "shipped_variation"}
+    assert {note.code for note in result.remarks} == {"peaks_from_distance"}
 
 
-def test_a_reading_against_itself_is_clean():
-    assert {j.verdict for j in tongue.compare(LEARNER, [LEARNER, LEARNER]).words} == {"ok"}
+def test_a_reading_of_another_language_against_itself_is_clean():
+    assert {j.verdict for j in tongue.compare(foreign(LEARNER), [foreign(LEARNER)] * 2).words} == {"ok"}
 
 
 def test_weak_tracking_or_alignment_is_unclear_and_a_skipped_word_missing():
@@ -182,7 +183,7 @@ def test_the_stream_table_ranks_by_the_stated_rule(filmed):
 
 @made.needs_data
 def test_real_vowel_swaps():
-    outcome = vowels.measure(vowels.trials(vowels.TUNING, each=12))
+    outcome = vowels.measure(vowels.trials(FITTED, each=12))
     assert outcome.auc > 0.93
     assert outcome.good_flagged < 0.05
     assert outcome.swaps_flagged > 0.55
@@ -209,4 +210,6 @@ def test_a_real_video_against_its_copies():
         [video.copy(np.fliplr, rate=30), video.copy(lambda p: p // 2, slower=1.3, rate=30)],
     )
     assert not tongue.compare(plain, others).flagged
-    assert flagged(tongue.compare(with_frames_of(plain, plain.words[1], plain.words[2]), others)) == ["fishing"]
+    spoiled = with_frames_of(plain, plain.words[1], plain.words[2])
+    assert tongue.compare(spoiled, others).peaks[0].word == 1
+    assert flagged(tongue.compare(foreign(spoiled), list(map(foreign, others)))) == ["fishing"]

@@ -13,7 +13,7 @@ from tongue.feedback.results import Comparison
 from tongue.feedback.verdicts import judge
 from tongue.trajectories.results import Curves, Method
 
-CALIBRATION = Calibration(AudioLimits(-1, 0, 0.5), Limits(1, 2), Joint(0.5, 0, -2))
+CALIBRATION = Calibration(AudioLimits(-1, 0, 0.5), Limits(1, 2), Joint(0.5, 1, 2))
 
 
 def judged(audio, tongue, instead="L", **changes):
@@ -25,7 +25,9 @@ def judged(audio, tongue, instead="L", **changes):
     heard = evidence(audio)
     phones = Phone("R", 0, 0.1, (0, 1), "onset", heard[0]), Phone("EY", 0.1, 0.3, (1, 3), "nucleus", heard[1])
     word = replace(Word("ray", 0, 0.3, phones=phones), **changes)
-    seen = WordEvidence(tongue, evidence(tongue), "frozen" if tongue is None else None)
+    seen = WordEvidence(None, unseen="frozen")
+    if tongue is not None:
+        seen = WordEvidence(tongue, evidence(tongue), ratios={0: {"L": tongue}})
     return judge([word], TongueEvidence((seen,), lambda *_: None), CALIBRATION)[0]
 
 
@@ -33,11 +35,13 @@ def judged(audio, tongue, instead="L", **changes):
     ("audio", "tongue", "verdict", "basis"),
     [
         (1, None, "different", "heard"),
-        (1, -9, "different", "heard"),  # the picture cannot clear a word
+        (1, -9, "ok", "heard"),  # a tongue that looks right lowers the odds
+        (3, -30, "different", "heard"),  # but cannot clear what plainly sounds wrong
+        (-0.5, 1, "unclear", "heard"),  # natives lean as far
         (1, 3, "different", "both"),
         (-0.5, None, "unclear", "heard"),
         (-0.5, 3, "different", "both"),
-        (-3, 30, "ok", "heard"),  # many shapes make a good r
+        (-4, 30, "ok", "heard"),  # many shapes make a good r
         (None, 3, "different", "seen"),
         (None, 1.5, "unclear", "seen"),
         (None, 0, "ok", "seen"),
@@ -47,6 +51,11 @@ def judged(audio, tongue, instead="L", **changes):
 def test_the_audio_and_the_tongue_decide_together_or_alone(audio, tongue, verdict, basis):
     found = judged(audio, tongue)
     assert (found.verdict, found.basis) == (verdict, basis)
+
+
+@pytest.mark.parametrize("tongue", [-9, 9])
+def test_the_tongue_counts_only_for_the_substitute_that_was_heard(tongue):
+    assert judged(-0.5, tongue, instead="W").score == judged(-0.5, None, instead="W").score
 
 
 def test_a_word_that_may_lie_elsewhere_is_not_accused():
@@ -67,6 +76,14 @@ def test_a_flag_names_its_phone_and_worse_evidence_never_clears_it(audio, tongue
     worse = judged(*(None if value is None else value + more for value in (audio, tongue)))
     assert (worse.score or 0) >= (found.score or 0)
     assert worse.verdict == "different" or not flagged
+
+
+@given(odds, odds, odds, odds)
+def test_a_worse_verdict_always_has_a_higher_score(audio, tongue, other_audio, other_tongue):
+    words = [judged(audio, tongue), judged(other_audio, other_tongue)]
+    scored = [one for one in (*words, *words[0].phones, *words[1].phones) if one.score is not None]
+    ranks = sorted((["ok", "unclear", "different"].index(one.verdict), one.score) for one in scored)
+    assert [score for _, score in ranks] == sorted(score for _, score in ranks)
 
 
 def test_json_gives_every_phone_in_the_dictionarys_symbols():

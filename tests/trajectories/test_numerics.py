@@ -51,6 +51,17 @@ def test_a_long_pair_is_warped_in_pieces_at_nearly_the_least_cost(monkeypatch):
     assert least <= cost(one, other, dtw.warp(one, other)) < 1.02 * least
 
 
+def test_a_long_pair_keeps_its_band_and_its_penalty(monkeypatch):
+    walk = np.random.default_rng(0).normal(size=(1300, 3)).cumsum(axis=0)
+    one, other = walk[:1200], walk[100:]
+    monkeypatch.setattr(dtw, "MAX_CELLS", 500_000)
+
+    def furthest(**limits):
+        return abs(np.diff(dtw.warp(one, other, **limits))).max()
+
+    assert (furthest() >= 100, furthest(window=40) <= 40, furthest(penalty=1e5)) == (True, True, 0)
+
+
 @given(seeds, st.sampled_from([5, 15, 25]))
 def test_correlation_agrees_with_numpy(rng, width):
     one, other, half = rng.random(60), rng.random(60), width // 2

@@ -1,24 +1,16 @@
-"""A speaker's anatomy, kept from their passage so that their drills can be judged."""
+"""A speaker's anatomy, taken from their passage so that a live target can be placed on their tongue."""
 
-import numpy as np
-
-from tongue.articulation.fit import Anatomy, fit, seconds_seen, speaker_of
-from tongue.articulation.model import NativeModel, shipped_model
+from tongue.articulation.fit import Anatomy, fit, speaker_of
+from tongue.articulation.model import shipped_model
 from tongue.articulation.probe import as_points
-from tongue.articulation.tracing import Kind, kinds_of
-from tongue.core.geometry import POINTS
+from tongue.articulation.tracing import kinds_of
 from tongue.core.reading import Reading
 
-_LEAST_SECONDS = 1.0
 
-
-def anatomy_of(reading: Reading, model: NativeModel | None = None) -> Anatomy | None:
-    """None if the reading has too little English in which the tongue is seen and in step."""
-    model, kinds = model or shipped_model(), kinds_of(reading)
-    kind: Kind = "keypoints" if "keypoints" in kinds else "outline"
-    speaker = speaker_of(reading, kind, model) if kinds and reading.offset is not None else None
-    if speaker is None or seconds_seen(speaker) < _LEAST_SECONDS or not speaker.in_step.fits(model.weighing):
+def anatomy_of(reading: Reading) -> Anatomy | None:
+    """None unless the reading has keypoints that are in step with English words."""
+    model, traced = shipped_model(), "keypoints" in kinds_of(reading) and reading.offset is not None
+    speaker = speaker_of(reading, "keypoints", model) if traced else None
+    if speaker is None or speaker.out_of_step:
         return None
-    fitted = fit(speaker, speaker.natives.on_axes(speaker.natives.targets))
-    rest = as_points(speaker.rest.conj(), 1) if kind == "keypoints" else np.full((POINTS, 2), np.nan)
-    return Anatomy(rest, fitted.vigour, fitted.noise)
+    return Anatomy(as_points(speaker.rest.conj(), 1), fit(speaker, model.weighing.stiffness).gain)

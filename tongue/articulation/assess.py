@@ -7,9 +7,7 @@ import numpy as np
 
 from tongue.articulation.by_model import by_model
 from tongue.articulation.by_references import by_references
-from tongue.articulation.fit import Anatomy
 from tongue.articulation.model import NativeModel, can_say, shipped_model
-from tongue.articulation.own_reference import with_own_references
 from tongue.articulation.probe import frozen_at, steadied
 from tongue.articulation.results import Departure, TongueEvidence, Unseen, WordEvidence
 from tongue.articulation.tracing import kinds_of
@@ -23,30 +21,22 @@ _EDGE = 0.06
 """Seconds: a word that goes on longer than this beyond the first or last frame is cut off."""
 
 
-def assess(
-    learner: Reading,
-    references: Sequence[Reading] = (),
-    *,
-    natives: Sequence[Reading] = (),
-    anatomy: Anatomy | None = None,
-    model: NativeModel | None = None,
-) -> TongueEvidence:
-    """English phones are weighed against the native model; any other words against the references alone.
+def assess(learner: Reading, references: Sequence[Reading] = (), *, model: NativeModel | None = None) -> TongueEvidence:
+    """English phones are weighed against the native model alone; any other words against the references alone.
 
-    `references` are native readings of the same text, and `natives` of any text. `anatomy` is the learner's own, from a
-    longer reading. `model` stands in for the shipped one, as when a speaker is held out.
+    `references` are native readings of the same text. `model` stands in for the shipped one, as when a speaker is held
+    out.
     """
-    count, model = len(learner.words), model or shipped_model()
+    count = len(learner.words)
     if not kinds_of(learner) or not len(learner.spans):
         return TongueEvidence.unseen(count, None)
     references = [reference for reference in references if kinds_of(reference) and reference.offset is not None]
     if learner.offset is None:
         evidence = TongueEvidence.unseen(count, "out_of_step")
     elif can_say(learner):
-        evidence = by_model(learner, references, natives, anatomy, model)
-        evidence = with_own_references(evidence, learner, references, model.weighing.different_above)
+        evidence = by_model(learner, model or shipped_model())
     elif references:
-        evidence = by_references(learner, references, model.weighing.different_above)
+        evidence = by_references(learner, references)
     else:
         evidence = TongueEvidence.unseen(count, "no_reference")
     return _only_where_moving(learner, evidence)

@@ -1,20 +1,16 @@
 """Evidence from the native model, for English phones."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.ndimage import maximum_filter1d
-from scipy.special import logsumexp
 
 from tongue.articulation.departure import departure_between
-from tongue.articulation.examples import Example, example_of, native_of, sharpened
-from tongue.articulation.fit import Anatomy, Fit, Speaker, fit, speaker_of
+from tongue.articulation.fit import Fit, Speaker, speaker_of
 from tongue.articulation.gestures import Gestures
-from tongue.articulation.model import NativeModel, Weighing
+from tongue.articulation.likelihood_ratios import by_substitute, contrasts, said_instead, weigh_substitutes
+from tongue.articulation.model import NativeModel
 from tongue.articulation.observation import moments_in
 from tongue.articulation.results import Departure, TongueEvidence, Unseen, WordEvidence
-from tongue.articulation.rivals import contrasts, log_ratios, rival_odds, said_instead, unknown_shape
 from tongue.articulation.target import target_points
 from tongue.articulation.tracing import Kind, kinds_of, tracing_of
 from tongue.core.geometry import POINTS, usable
@@ -24,48 +20,34 @@ from tongue.core.signals import PhoneEvidence, nearest
 
 _MOSTLY_SEEN = 0.6
 _TOUCHING, _HURRIED = 0.025, 0.7
-_NEIGHBOURS = 2
-"""A wrong phone bends this many phones on each side."""
 
 
-def by_model(
-    learner: Reading,
-    references: Sequence[Reading],
-    natives: Sequence[Reading],
-    anatomy: Anatomy | None,
-    model: NativeModel,
-) -> TongueEvidence:
-    kind, weighing = _shared_kind(learner, references), model.weighing
-    speaker = speaker_of(learner, kind, model, anatomy)
+def by_model(learner: Reading, model: NativeModel) -> TongueEvidence:
+    kind, count = kinds_of(learner)[0], len(learner.words)
+    speaker = speaker_of(learner, kind, model)
     if speaker is None:
-        return TongueEvidence.unseen(len(learner.words), "faint")
-    if speaker.in_step.fails(weighing):
-        return replace(TongueEvidence.unseen(len(learner.words), "out_of_step"), notes=(Note("no_offset_fits"),))
+        return TongueEvidence.unseen(count, "faint")
+    if speaker.out_of_step:
+        return replace(TongueEvidence.unseen(count, "out_of_step"), notes=(Note("no_offset_fits"),))
     gestures = speaker.observation.gestures
-    targets = sharpened(kind, model, [*references, *natives])
-    examples = [
-        example_of(learner, speaker, reference, native, targets)
-        for reference in references
-        if (native := native_of(reference, kind, model))
-    ]
-    fitted, odds, unknown = _odds(speaker, targets, examples, weighing)
-    log_odds = total = np.logaddexp(logsumexp(odds, axis=1), unknown)
-    if examples:  # one native's quirk can look like the rule, so the doubt that references add counts half
-        log_odds = np.minimum(total, (total + logsumexp(_odds(speaker, targets, (), weighing)[1], axis=1)) / 2)
+    fitted, ratios, odds = weigh_substitutes(speaker, model.weighing)
+    log_odds = np.logaddexp.reduce(odds, axis=1) + speaker.natives.bias
     if learner.timing == "carried" or gestures.evenly_spaced:
-        log_odds = log_odds + weighing.rough_times
-    cut = _at_the_edge(learner, gestures)
-    judged = np.isfinite(log_odds) & (_well_seen(speaker, len(learner.words)) & ~cut)[gestures.word]
+        log_odds += model.weighing.rough_times
+    cut, visible = _at_the_edge(learner, gestures), np.isfinite(log_odds)
+    judged = visible & (_well_seen(speaker, count) & ~cut)[gestures.word]
 
-    phones: list[list[PhoneEvidence | None]] = [[None] * len(word.phones) for word in learner.words]
-    for i in np.flatnonzero(judged):
-        instead = said_instead(gestures.unit[i], odds[i], total[i])
-        phones[gestures.word[i]][gestures.phone[i]] = PhoneEvidence(float(log_odds[i]), instead)
-    showable = np.bincount(gestures.word, np.isfinite(log_odds), len(phones)) > 0
-    words = tuple(
-        _word(own, "cut_off" if cut[index] else "faint" if showable[index] else "not_visible")
-        for index, own in enumerate(phones)
-    )
+    def word_evidence(index: int) -> WordEvidence:
+        own = {int(gestures.phone[i]): i for i in np.flatnonzero(judged & (gestures.word == index))}
+        if not own:
+            unseen: Unseen = "faint" if visible[gestures.word == index].any() else "not_visible"
+            return WordEvidence(None, unseen="cut_off" if cut[index] else unseen)
+        phones = {j: PhoneEvidence(float(log_odds[i]), said_instead(gestures.unit[i], odds[i])) for j, i in own.items()}
+        return WordEvidence(
+            max(phone.log_odds for phone in phones.values()),
+            tuple(map(phones.get, range(len(learner.words[index].phones)))),
+            ratios={j: by_substitute(gestures.unit[i], ratios[i]) for j, i in own.items()},
+        )
 
     def measure(word: int, phone: int | None) -> Departure | None:
         asked = judged & (gestures.word == word) & ((gestures.phone == phone) | (phone is None))
@@ -73,15 +55,8 @@ def by_model(
             return None
         return _departure(learner, kind, speaker, fitted, int(np.where(asked, log_odds, -np.inf).argmax()))
 
-    return TongueEvidence(words, measure, contrasts(speaker, fitted, weighing, judged))
-
-
-def _shared_kind(learner: Reading, references: Sequence[Reading]) -> Kind:
-    """The learner's most telling kind. Landmarks are given up if a reference has only the keypoints."""
-    best = kinds_of(learner)[0]
-    if best == "landmarks" and any(kinds_of(reference)[:1] == ("keypoints",) for reference in references):
-        return "keypoints"
-    return best
+    words = tuple(map(word_evidence, range(count)))
+    return TongueEvidence(words, measure, contrasts(speaker, fitted, model.weighing, judged))
 
 
 def _at_the_edge(reading: Reading, gestures: Gestures) -> np.ndarray:
@@ -93,32 +68,6 @@ def _at_the_edge(reading: Reading, gestures: Gestures) -> np.ndarray:
     return np.asarray((starts < _TOUCHING) | ((abs(ends - last_frame) < _TOUCHING) & hurried))
 
 
-def _odds(
-    speaker: Speaker, targets: np.ndarray, examples: Sequence[Example], weighing: Weighing
-) -> tuple[Fit, np.ndarray, np.ndarray]:
-    """The fit; the log odds of each rival, (phones, units); and those of a shape that is no phone's, (phones,)."""
-    meant, residuals = speaker.observation.gestures.unit, [example.residual for example in examples]
-    theirs = np.array([np.full((len(meant), len(targets)), np.nan), *(example.ratios for example in examples)])
-    excused = np.nan_to_num(np.fmax.reduce(theirs) - weighing.by_chance).clip(0)  # to match any one native is enough
-    has_example = np.isfinite(theirs[:, :, 0]).any(axis=0)
-
-    def evidence(units: np.ndarray) -> tuple[Fit, np.ndarray, np.ndarray]:
-        fitted = fit(speaker, targets, units, residuals)
-        unknown = np.where(has_example, unknown_shape(speaker, fitted, weighing) + weighing.unknown_shape, -np.inf)
-        return fitted, log_ratios(speaker, fitted, weighing) - excused, unknown + speaker.natives.bias
-
-    fitted, ratios, unknown = evidence(meant)
-    odds = rival_odds(meant, ratios, speaker.natives, weighing)
-    worst = odds.max(axis=1)
-    culprits = (worst > weighing.different_above) & (worst == maximum_filter1d(worst, 2 * _NEIGHBOURS + 1))
-    if culprits.any():  # suppose that those were said, and see what is left against their neighbours
-        _, ratios_after, unknown_after = evidence(np.where(culprits, odds.argmax(axis=1), meant))
-        bent = maximum_filter1d(culprits, 2 * _NEIGHBOURS + 1) & ~culprits
-        ratios[bent], unknown[bent] = np.minimum(ratios, ratios_after)[bent], np.minimum(unknown, unknown_after)[bent]
-        odds = rival_odds(meant, ratios, speaker.natives, weighing)
-    return fitted, odds, np.where(np.isfinite(odds).any(axis=1), unknown, -np.inf)
-
-
 def _well_seen(speaker: Speaker, words: int) -> np.ndarray:
     """(words,)."""
     gestures = speaker.observation.gestures
@@ -127,14 +76,6 @@ def _well_seen(speaker: Speaker, words: int) -> np.ndarray:
         for times in (moments_in(gestures), speaker.observation.times)
     )
     return np.asarray(seen > _MOSTLY_SEEN * wanted)
-
-
-def _word(phones: Sequence[PhoneEvidence | None], otherwise: Unseen) -> WordEvidence:
-    """A word is wrong if any of its phones is."""
-    log_odds = [phone.log_odds for phone in phones if phone]
-    if not log_odds:
-        return WordEvidence(None, unseen=otherwise)
-    return WordEvidence(float(np.logaddexp.reduce(log_odds)), tuple(phones))
 
 
 def _departure(learner: Reading, kind: Kind, speaker: Speaker, fitted: Fit, gesture: int) -> Departure:

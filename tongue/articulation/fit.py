@@ -1,43 +1,27 @@
 """Fit the native model to one speaker, and keep what it leaves unexplained."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from tongue.articulation.gestures import UNITS, gestures_of
+from tongue.articulation.gestures import gestures_of
 from tongue.articulation.model import NativeModel, Natives
-from tongue.articulation.observation import STEP, Observation, observe, pose_onto
-from tongue.articulation.offset import NEARLY_IN_STEP, Agreement, agreement
+from tongue.articulation.observation import Observation, observe, pose_onto
+from tongue.articulation.offset import NEARLY_IN_STEP, agreement
 from tongue.articulation.tracing import Kind, tracing_of
 from tongue.core.reading import Reading
 
 _USUAL_SAMPLES = 10
-"""What is expected of a speaker's vigour and noise counts as this many samples."""
-
-_KNOWN_SAMPLES = 60
-"""And what was measured in their passage, as this many."""
-
-_KNOWN_SHAPE = 1.0
-"""The variance of a resting shape about the one measured on another day."""
-
-_COPYING = 40.0
-"""The prior precision of the share of a reference's own departures that the speaker makes too."""
+"""Natives' gain and noise, which are both 1, count as this many samples of the speaker's."""
 
 
 @dataclass(frozen=True, eq=False)
 class Anatomy:
-    """What a passage shows of a speaker, so that a word or two of theirs can be judged, with the probe placed anew."""
+    """What a passage shows of a speaker, by which a live target is placed. No verdict uses it."""
 
     rest: np.ndarray
-    """(11, 2): the resting keypoints in chords, with y up. NaN if the passage was traced in some other way."""
-    vigour: float
-    """How far they move, against natives' 1."""
-    noise: float
-    """The variance of their straying from the model, against natives' 1."""
-
-    def has_rest_for(self, kind: Kind) -> bool:
-        return kind == "keypoints" and bool(np.isfinite(self.rest).all())
+    """(11, 2): the resting keypoints in chords, with y up."""
+    gain: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,25 +37,24 @@ class Speaker:
     rest: np.ndarray
     """(k,) complex."""
     lag: float
-    in_step: Agreement
-    anatomy: Anatomy | None = None
+    out_of_step: bool
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
     targets: np.ndarray
-    """(units, 2, dimensions), at the speaker's vigour."""
+    """(units, 2, dimensions), as this speaker would make them."""
     units: np.ndarray
     """(phones,): those that were supposed."""
-    vigour: float
+    gain: float
+    """How far the speaker moves, against natives' 1."""
     noise: float
-    residual: np.ndarray
-    """(n, dimensions)."""
+    """The variance of the speaker about the model, against natives' 1."""
     pull: np.ndarray
     """(phones, 2, dimensions): the slope of the log likelihood, were each gesture's target moved, at a noise of 1."""
 
 
-def speaker_of(reading: Reading, kind: Kind, model: NativeModel, anatomy: Anatomy | None = None) -> Speaker | None:
+def speaker_of(reading: Reading, kind: Kind, model: NativeModel) -> Speaker | None:
     """None if the tongue was not seen in any English phone."""
     gestures, natives = gestures_of(reading.words), model.natives[kind]
     if not len(gestures):
@@ -84,51 +67,28 @@ def speaker_of(reading: Reading, kind: Kind, model: NativeModel, anatomy: Anatom
     movement, usual = natives.movement(gestures, observation.times).mean(axis=0), observation.points.mean(axis=0)
     turn, shift = pose_onto(usual, natives.rest + movement)
     rest = usual * turn + shift - movement
-    if anatomy and anatomy.has_rest_for(kind):
-        rest = anatomy.rest @ (1, 1j)
-        turn, shift = pose_onto(usual, rest + anatomy.vigour * movement)
-        observation = replace(observation, shape_variance=_KNOWN_SHAPE)
-    return Speaker(
-        observation, natives, (turn, shift), observation.points * turn + shift - rest, rest, lag, in_step, anatomy
-    )
+    moved = observation.points * turn + shift - rest
+    return Speaker(observation, natives, (turn, shift), moved, rest, lag, in_step.fails(model.weighing))
 
 
-def fit(
-    speaker: Speaker, targets: np.ndarray, units: np.ndarray | None = None, examples: Sequence[np.ndarray] = ()
-) -> Fit:
-    """Explain the tongue as the `units`' targets, at the speaker's own vigour, plus a share of each example.
-
-    `targets` are (units, 2, dimensions). An example is (n, dimensions): how a reference departed from the model at the
-    same moments of the same words.
-    """
-    seen, known = speaker.observation, speaker.anatomy
+def fit(speaker: Speaker, stiffness: float, units: np.ndarray | None = None) -> Fit:
+    """Explain the tongue as the `units`' targets, carried to the speaker by a linear map. A ridge of `stiffness` holds
+    the map near a plain gain, so that it does not learn an error that is made every time."""
+    seen, natives = speaker.observation, speaker.natives
     units = seen.gestures.unit if units is None else units
-    tongue = speaker.natives.on_axes(speaker.moved)
-    causes = np.array([seen.activation @ targets[units].reshape(-1, targets.shape[2]), *examples])
-    weighted = np.array([seen.weighted(cause) for cause in causes])
-    energy = np.tensordot(weighted, causes, ((1, 2), (1, 2)))
+    targets, tongue = natives.on_axes(natives.targets), natives.on_axes(speaker.moved)
+    samples, dimensions = tongue.shape
+    modelled = seen.activation @ targets[units].reshape(-1, dimensions)
+    weighted = seen.weighted(modelled).T
+    energy, shared = weighted @ modelled, weighted @ tongue
 
-    expected_samples = _KNOWN_SAMPLES if known else _USUAL_SAMPLES
-    expected = np.array([known.vigour if known else 1.0, *[0.0] * len(examples)])
-    firmness = np.array([expected_samples * tongue.shape[1] / 2, *[_COPYING] * len(examples)])
-    shares = np.linalg.solve(energy + np.diag(firmness), np.tensordot(weighted, tongue, 2) + firmness * expected)
+    prior = _USUAL_SAMPLES * dimensions / 2
+    gain = float((np.trace(shared) + prior) / (np.trace(energy) + prior))
+    ridge = stiffness * np.eye(dimensions) + energy  # so a long reading too moves the map only half the way
+    to_speaker = np.linalg.solve(energy + ridge, shared + gain * ridge)
 
-    residual = tongue - np.tensordot(shares, causes, 1)
+    residual = tongue - modelled @ to_speaker
     weighted_residual = seen.weighted(residual)
-    strayed = float((residual * weighted_residual).mean(axis=1).sum())
-    noise = (strayed + expected_samples * (known.noise if known else 1)) / (len(residual) + expected_samples)
+    noise = float(((residual * weighted_residual).sum() / dimensions + _USUAL_SAMPLES) / (samples + _USUAL_SAMPLES))
     pull = (seen.activation.T @ weighted_residual).reshape(len(units), 2, -1)
-    return Fit(shares[0] * targets, units, float(shares[0]), noise, residual, pull)
-
-
-def by_unit(observation: Observation) -> np.ndarray:
-    """(n, 2 * units): the activation of each unit's hold and glide."""
-    columns = (2 * observation.gestures.unit[:, None] + (0, 1)).ravel()
-    cells = observation.activation.tocoo()
-    summed = np.zeros((len(observation.times), 2 * len(UNITS)))
-    np.add.at(summed, (cells.row, columns[cells.col]), cells.data)
-    return summed
-
-
-def seconds_seen(speaker: Speaker) -> float:
-    return STEP * len(speaker.observation.times)
+    return Fit(targets @ to_speaker, units, gain, noise, pull)

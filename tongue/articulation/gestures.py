@@ -49,6 +49,7 @@ share a phonetic feature share what is learned of it."""
 UNITS = tuple(FEATURES)
 UNIT = {name: index for index, name in enumerate(UNITS)}
 VOWELS = frozenset(name for name, features in FEATURES.items() if "vowel" in features.split())
+CONTRASTS = (("R", "L"), ("S", "SH"), ("S", "TH"), ("IH", "IY"), ("AE", "AH"))
 
 _BLUR = 0.022
 """Seconds: the Gaussian that softens a phone's edges."""

@@ -56,8 +56,6 @@ class Match:
 
     times: np.ndarray
     """(n,): the second speaker's matching moments."""
-    meant: np.ndarray
-    """(n,): where those moments fall among the first speaker's own sounds, had each been said in its turn."""
     excess: np.ndarray
     """(n, RAYS): how much higher the first speaker's tongue is, on the second's scale."""
     weight: np.ndarray
@@ -84,10 +82,9 @@ def sample(words: tuple[Word, ...]) -> Samples:
 def match(one: Reading, other: Reading) -> Match:
     """Match the samples of `one` to `other`."""
     samples = sample(one.words)
-    times, meant = np.full((2, len(samples.times)), np.nan)
-    paired = [(i, other.words[j]) for i, j in said_by_both(one.words, other.words)]
-    for i, word in paired:
-        times[samples.slices[i]] = _same_moments(samples.times[samples.slices[i]], one.words[i], word)
+    times = np.full(len(samples.times), np.nan)
+    for i, j in said_by_both(one.words, other.words):
+        times[samples.slices[i]] = _same_moments(samples.times[samples.slices[i]], one.words[i], other.words[j])
     shared = np.isfinite(times)
     fitted = np.zeros((4, len(times), RAYS))
     if shared.any():
@@ -95,9 +92,7 @@ def match(one: Reading, other: Reading) -> Match:
         part = Samples(samples.word[shared], samples.times[shared])
         times[shared], *found = _fit(one, part, other, times[shared], labels)
         fitted[:, shared] = found
-    for i, word in paired:
-        meant[samples.slices[i]] = _same_moments(times[samples.slices[i]], word, one.words[i])
-    return Match(times, meant, *fitted)
+    return Match(times, *fitted)
 
 
 def _same_moments(times: np.ndarray, word: Word, other: Word) -> np.ndarray:

@@ -1,5 +1,6 @@
 """The built-in model of the native tongue, and the references that it stands in for. Its card is models/tongue.md."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cache
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from tongue.articulation.gestures import Gestures, gestures_of
+from tongue.articulation.gestures import CONTRASTS, Gestures, gestures_of
 from tongue.articulation.probe import as_points, flat
 from tongue.articulation.tracing import KINDS, Kind
 from tongue.core.paths import SHIPPED
@@ -46,10 +47,8 @@ class Natives(Shapes):
     axes: np.ndarray
     """(2k, dimensions): the directions that best tell phones apart, scaled so that natives stray from their targets
     with a spread of 1 along each."""
-    precision: np.ndarray
-    """(2 * units, 2 * units): how firmly the targets are known, against what a school's own natives show."""
-    bias: float
-    """Added to every phone's log odds, so that one limit flags as many good words under each kind of tracing."""
+    bias: float = 0.0
+    """Added to every phone's log odds, so that even odds flag as many good words under each kind of tracing."""
     shows_tip: bool = True
     """False for tracings that may stop short of it."""
 
@@ -61,38 +60,24 @@ class Natives(Shapes):
 class Weighing:
     """The numbers that turn distances into odds. `tongue.training.articulation` says where each comes from."""
 
-    temper: float
-    """The share of a likelihood ratio that is believed, since real spreads are not Gaussian."""
-    saturation: float
-    """How fast a longer phone, or a more distant rival, stops adding to the evidence."""
+    stiffness: float
+    """The ridge that holds the map from the model's movements to a speaker's near a plain gain."""
     unusual: float
-    """The prior weight of all a phone's other rivals, against 1 for its usual confusions."""
-    least_distance: float
-    """Two units whose targets are closer look alike in the picture, and are left to the audio."""
+    """The prior weight of all a phone's other substitutes, against 1 for its usual confusions."""
     least_noise: float
     """No speaker is taken to stray less than this share of natives' variance."""
-    unknown_shape: float
-    """The log prior weight of a shape that is no phone's, which only references can show."""
-    by_chance: float
-    """A rival must fit a reference by a greater log ratio than this to be taken as that native's way of speaking."""
-    habit: float
-    """The prior log odds that a speaker makes one usual confusion throughout."""
-    shared: float
-    """The correlation between the errors of two tokens of one speaker's phone."""
-    least_fit: float
+    least_fit: float = 0.0
     """Words and pictures that agree less, in standard errors of their correlation, do not belong together."""
-    least_near_fit: float
+    least_near_fit: float = 0.0
     """The same, for pictures that are taken as they are."""
-    weak_correlation: float
+    weak_correlation: float = 0.0
     """The least correlation to be expected of words and pictures that do belong together."""
-    rough_times: float
+    rough_times: float = 0.0
     """Added to the log odds where phones were spaced evenly or carried over, since a misplaced one looks wrong."""
-    separations: np.ndarray
+    separations: Sequence[float] = (1.0,) * len(CONTRASTS)
     """(contrasts,): how far apart other natives keep each pair, as a share of the distance between its targets."""
-    separation_error: float
+    separation_error: float = 1.0
     """How many times the reckoned standard error natives' separations really vary by."""
-    different_above: float
-    """The calibration's limit, on which comparison with references alone is placed."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +100,7 @@ class NativeModel:
         with np.load(path) as arrays:
             for key, value in arrays.items():
                 name, field = key.split(".")
-                parts.setdefault(name, {})[field] = value if value.ndim else value.item()
+                parts.setdefault(name, {})[field] = value if value.ndim and name != "weighing" else value.tolist()
         groups = tuple(Shapes(**part) for name, part in parts.items() if name.startswith("group"))
         return NativeModel({kind: Natives(**parts[kind]) for kind in KINDS}, groups, Weighing(**parts["weighing"]))
 

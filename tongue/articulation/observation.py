@@ -22,7 +22,7 @@ STEP = 0.03
 MEMORY = 0.075
 """Seconds in which the wander's correlation falls to 1/e."""
 
-UNKNOWN_SHAPE = 30.0
+_UNKNOWN_SHAPE = 30.0
 """The variance of a speaker's own resting shape, in the wander's: so wide that it says nothing."""
 
 _DRIFT_SECONDS, _DRIFT_VARIANCE = 4.0, 0.15
@@ -41,7 +41,6 @@ class Observation:
     """(n, k) complex, as traced."""
     stretch: np.ndarray
     """(n,): how many changes of pose came before."""
-    shape_variance: float = UNKNOWN_SHAPE
 
     @cached_property
     def activation(self) -> sparse.csr_array:
@@ -83,8 +82,7 @@ class Observation:
     def _slow_curves(self, times: np.ndarray) -> np.ndarray:
         """(times, m) curves, each scaled by its prior spread."""
         stretch = self.stretch[np.searchsorted(self.times, times).clip(None, len(self.times) - 1)]
-        variances = np.where(np.unique(self.stretch) == 0, self.shape_variance, UNKNOWN_SHAPE)
-        constants = (stretch[:, None] == np.unique(self.stretch)) * np.sqrt(variances)
+        constants = (stretch[:, None] == np.unique(self.stretch)) * np.sqrt(_UNKNOWN_SHAPE)
         knots = np.arange(self.times[0], self.times[-1] + _DRIFT_SECONDS, _DRIFT_SECONDS)
         tents = (1 - abs(times.clip(knots[0], knots[-1])[:, None] - knots) / _DRIFT_SECONDS).clip(0)
         return np.hstack([constants, tents * np.sqrt(_DRIFT_VARIANCE)])

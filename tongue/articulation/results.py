@@ -1,14 +1,14 @@
 """What the tongue says of a reading. It decides nothing: `tongue.feedback` does."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
 from tongue.core.notes import Note
 from tongue.core.signals import PhoneEvidence
 
 Unseen = Literal["no_reference", "faint", "frozen", "natives_differ", "cut_off", "out_of_step", "not_visible"]
-"""Why the tongue says nothing of a word, or stops short of accusing it."""
+"""Why the tongue says nothing of a word. Only results of older versions have "natives_differ"."""
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,9 @@ class WordEvidence:
     phones: tuple[PhoneEvidence | None, ...] = ()
     """One for each of the word's phones; None for one that the picture cannot show."""
     unseen: Unseen | None = None
+    ratios: Mapping[int, Mapping[str | None, float]] = field(default_factory=dict)
+    """By the index of a phone, the log likelihood ratio to it of each substitute that the tongue makes.
+    Under None is that of its usual confusions together."""
 
 
 @dataclass(frozen=True)

@@ -13,17 +13,17 @@ from tongue.core.reading import Reading
 from tongue.core.signals import Contours, Word
 from tongue.speech.phones import made_by_tongue
 
-_LEAST_VIGOUR = 0.8
+_LEAST_GAIN = 0.8
 """A speaker who hardly moves is still shown nearly a native's movement."""
 
 
-def target_contours(reading: Reading, times: np.ndarray, anatomy: Anatomy | None = None) -> np.ndarray | None:
+def target_contours(reading: Reading, times: np.ndarray) -> np.ndarray | None:
     """(times, 11, 2) in the reading's picture: NaN between words, and None if the model cannot follow the reading."""
     model, kind = shipped_model(), _surface_kind(reading)
-    speaker = speaker_of(reading, kind, model, anatomy) if kind and reading.offset is not None else None
-    if not kind or not speaker or speaker.in_step.fails(model.weighing):
+    speaker = speaker_of(reading, kind, model) if kind and reading.offset is not None else None
+    if not kind or not speaker or speaker.out_of_step:
         return None
-    fitted, tracing = fit(speaker, speaker.natives.on_axes(speaker.natives.targets)), tracing_of(reading, kind)
+    fitted, tracing = fit(speaker, model.weighing.stiffness), tracing_of(reading, kind)
     rising, order = np.unique(times, return_inverse=True)
     points = tracing.unmirrored(target_points(speaker, fitted, rising + speaker.lag))
     points = tracing.unmirrored(steadied(reading).as_filmed(points, rising))
@@ -47,21 +47,21 @@ def target_for(word: Word, phone_index: int, recent: Contours, anatomy: Anatomy 
     usual = tracing.points[tracing.seen].mean(axis=0)
     turn, shift = pose_onto(usual, natives.rest)
     rest = usual * turn + shift
-    if anatomy and anatomy.has_rest_for(kind):
+    if anatomy and kind == "keypoints":
         rest = anatomy.rest @ (1, 1j)
         turn, shift = pose_onto(usual, rest)
     middle = (gestures.start[asked] + gestures.end[asked]) / 2
-    posed = rest + max(anatomy.vigour if anatomy else 1, _LEAST_VIGOUR) * natives.movement(gestures, middle)
+    posed = rest + max(anatomy.gain if anatomy else 1, _LEAST_GAIN) * natives.movement(gestures, middle)
     filmed = picture.as_filmed(tracing.unmirrored((posed - shift) / turn), recent.times[-1:])
     return np.asarray(tracing.in_picture(tracing.unmirrored(filmed))[0])
 
 
 def target_points(speaker: Speaker, fitted: Fit, times: np.ndarray) -> np.ndarray:
     """(times, 11) complex, like the speaker's tracing: the model's movement about the speaker's own shape."""
-    seen, vigour = speaker.observation, max(fitted.vigour, _LEAST_VIGOUR)
-    strayed = speaker.moved - vigour * speaker.natives.movement(seen.gestures, seen.times)
+    seen, gain = speaker.observation, max(fitted.gain, _LEAST_GAIN)
+    strayed = speaker.moved - gain * speaker.natives.movement(seen.gestures, seen.times)
     across, up = np.split(seen.slow_part(flat(strayed), times), 2, axis=1)
-    posed = speaker.rest + across + 1j * up + vigour * speaker.natives.movement(seen.gestures, times)
+    posed = speaker.rest + across + 1j * up + gain * speaker.natives.movement(seen.gestures, times)
     turn, shift = speaker.pose
     return np.asarray((posed[:, :POINTS] - shift) / turn)
 

@@ -27,13 +27,13 @@ class AudioLimits(Limits):
 
 @dataclass(frozen=True)
 class Joint:
-    """How the tongue's log odds are added to the audio's. The audio's limits then apply to the sum."""
+    """How the tongue's log likelihood ratio moves the audio's log odds. The audio's limits then apply to the sum."""
 
     tongue_weight: float
-    tongue_neutral: float
-    """Lower log odds add nothing: the picture cannot clear a phone, since it shows neither lips nor voicing."""
-    sounds_right_below: float
-    """A word whose audio log odds are lower is never flagged, since many shapes make a good phone."""
+    natives_reach: float = 0.0
+    """Natives' own phones lean this far towards a substitute, so only a greater ratio adds to the odds."""
+    most_change: float = 0.0
+    """Either way. It is too little to flag a phone that sounds right, since many shapes make a good one."""
 
 
 @dataclass(frozen=True)

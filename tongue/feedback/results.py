@@ -16,7 +16,7 @@ Verdict = Literal["ok", "different", "unclear", "missing"]
 Reason = Literal["not_heard", "no_word_times", "weakly_aligned", "borderline", "no_evidence"] | Unseen
 Basis = Literal["heard", "seen", "both"]
 
-VERSION = 2
+VERSION = 3
 """Raise this whenever the same recordings would give another result."""
 
 

@@ -1,17 +1,16 @@
 """From evidence to verdicts. The audio says whether a word was wrong and the tongue says how; each does both when the
-other is missing."""
+other is missing. Every verdict is a score held against the audio's two limits, so scores and verdicts always agree."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from tongue.articulation.gestures import plain
 from tongue.articulation.results import TongueEvidence, WordEvidence
 from tongue.core.signals import Phone, PhoneEvidence, Word
 from tongue.feedback.calibration import Calibration, Joint, Limits
-from tongue.feedback.results import Advice, Judgement, PhoneJudgement, Reason, Verdict
-
-_WORST_FIRST: tuple[Verdict, ...] = ("different", "unclear", "ok")
+from tongue.feedback.results import Advice, Basis, Judgement, PhoneJudgement, Reason, Verdict
 
 
 def judge(words: Sequence[Word], tongue: TongueEvidence, calibration: Calibration) -> tuple[Judgement, ...]:
@@ -25,11 +24,68 @@ def judge(words: Sequence[Word], tongue: TongueEvidence, calibration: Calibratio
     return tuple(judgements)
 
 
-def _joint_log_odds(audio: float, tongue: PhoneEvidence | None, joint: Joint) -> float:
-    """The audio's log odds that a phone was wrong, moved by what the tongue shows."""
-    if tongue is None:
-        return audio
-    return audio + joint.tongue_weight * max(tongue.log_odds - joint.tongue_neutral, 0)
+def judge_word(word: Word, seen: WordEvidence, calibration: Calibration) -> Judgement:
+    """One word's verdict, without advice. A word is as wrong as its worst phone."""
+    if not word.said:
+        return Judgement(word, "missing", reason="not_heard")
+    pairs = zip(word.phones, seen.phones or [None] * len(word.phones), strict=True)
+    unjudged = tuple(PhoneJudgement(phone, "unclear", tongue=tongue) for phone, tongue in pairs)
+    basis: Basis
+    if any(phone.audio for phone in word.phones):
+        evidence = [
+            _together(p.audio, seen.ratios.get(index, {}), calibration.joint) for index, p in enumerate(word.phones)
+        ]
+        basis, log_odds = "heard", max(own.log_odds for own in evidence if own)
+    elif seen.log_odds is not None:
+        evidence = [
+            p.tongue and replace(p.tongue, log_odds=_rescaled(p.tongue.log_odds, calibration)) for p in unjudged
+        ]
+        basis, log_odds = "seen", _rescaled(seen.log_odds, calibration)
+    else:
+        return Judgement(word, "unclear", reason=seen.unseen or "no_evidence", phones=unjudged)
+    if word.confidence < calibration.audio.least_confidence:
+        return Judgement(word, "unclear", _probability(log_odds), "weakly_aligned", phones=unjudged)
+
+    phones = tuple(_judged(phone, own, calibration.audio) for phone, own in zip(unjudged, evidence, strict=True))
+    also_seen = (p.tongue.log_odds > calibration.tongue.unclear_above for p in phones if p.flagged and p.tongue)
+    if basis == "heard" and any(also_seen):
+        basis = "both"
+    verdict = _verdict(log_odds, calibration.audio)
+    reason: Reason | None = "borderline" if verdict == "unclear" else None
+    return Judgement(word, verdict, _probability(log_odds), reason, basis, phones=phones)
+
+
+def tongue_support(audio: PhoneEvidence, ratios: Mapping[str | None, float]) -> float:
+    """The tongue's log likelihood ratio for the very substitute that was heard, or for the usual ones if none was.
+
+    It is about 0 for an error that the picture cannot show, such as one of voicing or an added vowel. A tongue that is
+    merely unlike natives' favours no substitute.
+    """
+    if audio.instead is None:
+        return 0.0 if audio.added else ratios.get(None, 0.0)
+    return ratios.get(plain(audio.instead), 0.0)
+
+
+def _together(audio: PhoneEvidence | None, ratios: Mapping[str | None, float], joint: Joint) -> PhoneEvidence | None:
+    if audio is None:
+        return None
+    support = tongue_support(audio, ratios)
+    change = joint.tongue_weight * (min(support, 0) + max(support - joint.natives_reach, 0))
+    return replace(audio, log_odds=audio.log_odds + float(np.clip(change, -joint.most_change, joint.most_change)))
+
+
+def _rescaled(log_odds: float, calibration: Calibration) -> float:
+    """The tongue's log odds, moved and stretched so that its two limits fall on the audio's."""
+    audio, tongue = calibration.audio, calibration.tongue
+    stretch = (audio.different_above - audio.unclear_above) / (tongue.different_above - tongue.unclear_above)
+    return audio.different_above + stretch * (log_odds - tongue.different_above)
+
+
+def _judged(phone: PhoneJudgement, evidence: PhoneEvidence | None, limits: Limits) -> PhoneJudgement:
+    if evidence is None:
+        return phone
+    phone = replace(phone, verdict=_verdict(evidence.log_odds, limits), score=_probability(evidence.log_odds))
+    return replace(phone, instead=evidence.instead, added=evidence.added) if phone.flagged else phone
 
 
 def _probability(log_odds: float) -> float:
@@ -40,67 +96,6 @@ def _verdict(log_odds: float, limits: Limits) -> Verdict:
     if log_odds > limits.different_above:
         return "different"
     return "unclear" if log_odds > limits.unclear_above else "ok"
-
-
-def judge_word(word: Word, seen: WordEvidence, calibration: Calibration) -> Judgement:
-    """One word's verdict, without advice."""
-    pairs = list(zip(word.phones, seen.phones or [None] * len(word.phones), strict=True))
-    unjudged = tuple(PhoneJudgement(phone, "unclear", tongue=tongue) for phone, tongue in pairs)
-    if not word.said:
-        return Judgement(word, "missing", reason="not_heard")
-    if any(phone.audio for phone in word.phones):
-        phones = tuple(_by_audio(phone, tongue, calibration) for phone, tongue in pairs)
-        judgement = _from_phones(word, phones, calibration)
-    elif seen.log_odds is not None:
-        judgement = _by_tongue(word, seen.log_odds, unjudged, calibration.tongue)
-        judgement = replace(judgement, reason=seen.unseen or judgement.reason)
-    else:
-        return Judgement(word, "unclear", reason=seen.unseen or "no_evidence", phones=unjudged)
-    if word.confidence < calibration.audio.least_confidence:
-        return Judgement(word, "unclear", judgement.score, "weakly_aligned", phones=unjudged)
-    return judgement
-
-
-def _by_audio(phone: Phone, tongue: PhoneEvidence | None, calibration: Calibration) -> PhoneJudgement:
-    audio = phone.audio
-    if audio is None:
-        return PhoneJudgement(phone, "unclear", tongue=tongue)
-    score = _joint_log_odds(audio.log_odds, tongue, calibration.joint)
-    sounds_right = audio.log_odds < calibration.joint.sounds_right_below
-    verdict = "ok" if sounds_right else _verdict(score, calibration.audio)
-    judged = PhoneJudgement(phone, verdict, _probability(score), tongue=tongue)
-    if verdict != "different":
-        return judged
-    return replace(judged, instead=audio.instead, added=audio.added)
-
-
-def _from_phones(word: Word, phones: tuple[PhoneJudgement, ...], calibration: Calibration) -> Judgement:
-    """A word is as wrong as its worst phone."""
-    scored = [phone for phone in phones if phone.score is not None]
-    verdict = min((phone.verdict for phone in scored), key=_WORST_FIRST.index)
-    flagged = [phone.tongue for phone in phones if phone.flagged]
-    also_seen = any(tongue and tongue.log_odds > calibration.tongue.unclear_above for tongue in flagged)
-    score = max(phone.score or 0 for phone in scored)
-    return Judgement(word, verdict, score, _why(verdict), "both" if also_seen else "heard", phones=phones)
-
-
-def _by_tongue(word: Word, log_odds: float, phones: tuple[PhoneJudgement, ...], limits: Limits) -> Judgement:
-    """A word that differs is blamed on its worst phone at least, and one that does not on none."""
-    verdict = _verdict(log_odds, limits)
-    worst = max((phone.tongue.log_odds for phone in phones if phone.tongue), default=None)
-
-    def judged(phone: PhoneJudgement) -> PhoneJudgement:
-        if phone.tongue is None:
-            return phone
-        own = verdict if phone.tongue.log_odds == worst else _verdict(min(phone.tongue.log_odds, log_odds), limits)
-        instead = phone.tongue.instead if own == "different" else None
-        return replace(phone, verdict=own, score=_probability(phone.tongue.log_odds), instead=instead)
-
-    return Judgement(word, verdict, _probability(log_odds), _why(verdict), "seen", phones=tuple(map(judged, phones)))
-
-
-def _why(verdict: Verdict) -> Reason | None:
-    return "borderline" if verdict == "unclear" else None
 
 
 def _advice(judgement: Judgement, index: int, tongue: TongueEvidence) -> Advice:

@@ -24,9 +24,6 @@ from tongue.store.word_reviews import reviews
 from tongue.trajectories.carrying import with_word_times
 from tongue.trajectories.results import Method
 
-_MUCH_LONGER = 2
-"""A lesson is judged with the anatomy from another of its speaker's recordings, if that is this many times as long."""
-
 _anatomy = per_reading(anatomy_of)
 
 
@@ -107,9 +104,7 @@ def draft_lesson(store: Store, learner: Stored, references: Sequence[Stored], me
 
 def _compare(store: Store, learner: Stored, references: Sequence[Stored], method: Method) -> Comparison:
     mine, *theirs = readings_of(store, learner, references)
-    natives = [recordings.load_reading(store, r) for r in sets.natives_of_any_text(store, learner, references)]
-    anatomy = anatomy_for(store, learner.speaker.id, longer_than=_MUCH_LONGER * learner.duration)
-    return compare(rescored(store, learner, mine), theirs, method=method, natives=natives, anatomy=anatomy)
+    return compare(rescored(store, learner, mine), theirs, method=method)
 
 
 def rehearse(store: Store, lesson: Lesson) -> None:

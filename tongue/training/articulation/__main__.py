@@ -6,23 +6,27 @@ from typing import Annotated
 import typer
 
 from tongue.articulation import probe
+from tongue.articulation.by_references import WEIGHTS_FILE
 from tongue.articulation.model import MODEL_FILE
 from tongue.core.paths import downloads
-from tongue.feedback.calibration import FOLDER, Limits, save_fitted
+from tongue.feedback.calibration import FOLDER, save_fitted
 from tongue.training.articulation.corpus import load_clips
 from tongue.training.articulation.train import picture_limits, train
+from tongue.training.articulation.vowels import fit_weights
 
 
 def main(
     sentences: Annotated[Path, typer.Argument(help="The folder of native sentences, with clips.csv and phones.csv.")],
+    vowels: Annotated[Path, typer.Argument(help="The folder of Italian vowels.")],
     cache: Annotated[Path | None, typer.Option(help="A folder in which to keep the clips' contours.")] = None,
 ) -> None:
     clips = load_clips(sentences, cache or downloads() / "contours")
     save_fitted(probe.LIMITS_FILE, picture_limits(clips))
-    trained = train(clips)
-    trained.model.save(MODEL_FILE)
-    save_fitted(FOLDER / "tongue.json", Limits(trained.unclear_above, trained.model.weighing.different_above))
-    print(trained.model.weighing, {kind: round(natives.bias, 2) for kind, natives in trained.model.natives.items()})
+    final = train(clips).final
+    final.model.save(MODEL_FILE)
+    save_fitted(FOLDER / "tongue.json", final.limits)
+    save_fitted(WEIGHTS_FILE, fit_weights(vowels, final.limits))
+    print(final.model.weighing, {kind: round(natives.bias, 2) for kind, natives in final.model.natives.items()})
 
 
 if __name__ == "__main__":

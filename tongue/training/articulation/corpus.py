@@ -22,6 +22,9 @@ _OUTLINE_POINTS = 30
 _MOST_MISSING = 0.15
 """The share of the surface that another tracker may miss at each end."""
 
+_WORD_TIME_ERROR = 0.03
+"""Seconds."""
+
 
 @dataclass(frozen=True, eq=False)
 class Clip:
@@ -91,3 +94,11 @@ def every_third_frame(reading: Reading) -> Reading:
 def evenly_spaced(reading: Reading) -> Reading:
     """As from a TextGrid with words and no phones."""
     return replace(reading, words=tuple(map(place, reading.words)))
+
+
+def roughly_timed(reading: Reading) -> Reading:
+    """As from a TextGrid whose words were marked in haste, or carried over from another recording."""
+    rng = np.random.default_rng(len(reading.contours.times))
+    shifts = rng.normal(0, _WORD_TIME_ERROR, len(reading.words))
+    moved = (word.moved(word.start + by, word.end + by) for word, by in zip(reading.words, shifts, strict=True))
+    return evenly_spaced(replace(reading, words=tuple(moved)))

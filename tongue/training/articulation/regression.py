@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tongue.articulation.fit import by_unit
 from tongue.articulation.gestures import FEATURES, UNITS, gestures_of
 from tongue.articulation.model import Natives
-from tongue.articulation.observation import observe, pose_onto
+from tongue.articulation.observation import Observation, observe, pose_onto
 from tongue.articulation.probe import flat
 from tongue.articulation.tracing import Kind, kinds_of, tracing_of
 from tongue.core.geometry import POINTS
@@ -52,7 +51,7 @@ def sums_of(clips: Sequence[Clip], kind: Kind) -> list[Sums]:
         seen = observe(reading, gestures_of(reading.words), kind)
         usual = seen.points.mean(axis=0)
         turn, shift = pose_onto(usual, template)
-        x, y = by_unit(seen), flat((seen.points - usual) * turn)
+        x, y = _by_unit(seen), flat((seen.points - usual) * turn)
         weight, weighted = (1 if clip.spoken else _MOUTHED) / copies, seen.weighted(x).T
         sums.append(
             Sums(clip.speaker, weight, len(x), usual * turn + shift, weighted @ x, weighted @ y, y.T @ seen.weighted(y))
@@ -60,11 +59,16 @@ def sums_of(clips: Sequence[Clip], kind: Kind) -> list[Sums]:
     return sums
 
 
-def regress(sums: Sequence[Sums], bias: float = 0.0) -> Natives:
+def _by_unit(observation: Observation) -> np.ndarray:
+    """(n, 2 * units): the activation of each unit's hold and glide."""
+    columns = (2 * observation.gestures.unit[:, None] + (0, 1)).ravel()
+    return np.asarray(observation.activation @ np.eye(2 * len(UNITS))[columns])
+
+
+def regress(sums: Sequence[Sums]) -> Natives:
     weights = np.array([clip.weight for clip in sums])
     xx, xy, yy = (np.tensordot(weights, [getattr(clip, name) for clip in sums], 1) for name in ("xx", "xy", "yy"))
-    precision = xx + np.linalg.inv(_prior())
-    targets = np.linalg.solve(precision, xy)
+    targets = np.linalg.solve(xx + np.linalg.inv(_prior()), xy)
 
     explained = targets.T @ xx @ targets
     covariance = (yy - targets.T @ xy - xy.T @ targets + explained) / (weights @ [clip.samples for clip in sums])
@@ -74,7 +78,7 @@ def regress(sums: Sequence[Sums], bias: float = 0.0) -> Natives:
 
     across, up = np.split(targets.reshape(len(UNITS), 2, -1), 2, axis=2)
     rest = np.average([clip.usual for clip in sums], axis=0, weights=weights)
-    return Natives(rest, across + 1j * up, whiten @ most_telling, precision, bias)
+    return Natives(rest, across + 1j * up, whiten @ most_telling)
 
 
 def _prior() -> np.ndarray:

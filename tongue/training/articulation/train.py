@@ -1,45 +1,35 @@
-"""Fit the model, and set its limits on speakers that it never saw."""
+"""Fit the model, choose its form and set its limits. A held-out speaker's has all three from the others."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from itertools import product
 
 import numpy as np
 
 from tongue.articulation.assess import assess
-from tongue.articulation.gestures import gestures_of
-from tongue.articulation.model import NativeModel, Shapes, Weighing
+from tongue.articulation.fit import speaker_of
+from tongue.articulation.gestures import CONTRASTS, gestures_of
+from tongue.articulation.likelihood_ratios import weigh_substitutes
+from tongue.articulation.model import NativeModel, Natives, Shapes, Weighing
 from tongue.articulation.offset import NEARLY_IN_STEP, REACH, agreement
 from tongue.articulation.probe import STILL_WINDOWS, PictureLimits, even_points, movement, pose_shifts
-from tongue.articulation.rivals import CONTRASTS
-from tongue.articulation.tracing import KINDS, Kind, tracing_of
-from tongue.training.articulation.corpus import Clip, evenly_spaced, every_third_frame, traced_as
+from tongue.articulation.results import Contrast
+from tongue.articulation.tracing import KINDS, Kind, kinds_of, tracing_of
+from tongue.core.reading import Reading
+from tongue.feedback.calibration import Limits
+from tongue.training.articulation.corpus import Clip, every_third_frame, roughly_timed, traced_as
 from tongue.training.articulation.regression import Sums, regress, sums_of
+from tongue.training.articulation.trials import claimed_trials
 
-FLAGGED, UNCLEAR = 0.015, 0.05
-"""The share of natives' words that the limits let be flagged, and be flagged or unclear."""
+FLAGGED, UNCLEAR = 0.0075, 0.05
+"""The share of natives' words that the limits let be flagged, and be flagged or unclear. New speakers have more flagged
+than those who set the limit, so it is well within the 2% that is acceptable."""
 
 GROUPS = 3
 
-START = Weighing(
-    temper=0.7,
-    saturation=0.2,
-    unusual=0.2,
-    least_distance=2.6,
-    least_noise=0.5,
-    unknown_shape=-4.0,
-    by_chance=1.5,
-    habit=-2.6,
-    shared=0.1,
-    least_fit=0.0,
-    least_near_fit=0.0,
-    weak_correlation=0.0,
-    rough_times=0.0,
-    separations=np.ones(len(CONTRASTS)),
-    separation_error=1.0,
-    different_above=0.0,
-)
-"""The first nine were chosen on the held-out trials of docs/tongue.md. The limits are then set so that a word is
-flagged at even odds; the rest are fitted below."""
+FORMS = tuple(Weighing(*form) for form in product((60.0, 1e4), (0.05, 0.2), (0.5, 1.0)))
+"""The stiffness, the weight of unusual substitutes and the least noise among which training chooses."""
 
 _BEYOND_NATIVES = 1.25
 _FALSE_FITS = 0.02
@@ -47,11 +37,61 @@ _FALSE_FITS = 0.02
 
 
 @dataclass(frozen=True, eq=False)
-class Trained:
+class Judge:
     model: NativeModel
-    held_out: dict[str, NativeModel]
-    """For each speaker who spoke aloud, a model with the same limits whose shapes were learned without them."""
-    unclear_above: float
+    limits: Limits
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    final: Judge
+    held_out: dict[str, Judge]
+    """For each speaker who spoke aloud."""
+
+
+class _Measured:
+    """A spoken clip under shapes that were learned without its speaker, before any limit is set."""
+
+    def __init__(self, clip: Clip, natives: dict[Kind, Natives], others: Sequence[Clip]) -> None:
+        self.clip, self._natives, self._others = clip, natives, others
+        self.good_words, self.trials = cache(self._good_words), cache(self._trials)
+
+    def _scores(self, reading: Reading, form: Weighing) -> list[float]:
+        words = assess(reading, model=NativeModel(self._natives, (), form)).words
+        return [word.log_odds for word in words if word.log_odds is not None]
+
+    def _good_words(self, form: Weighing, kind: Kind, rough: bool = False) -> list[float]:
+        """At the scanner's frame rate and at a capture card's; none if the clip cannot be traced in that way."""
+        reading = roughly_timed(self.clip.reading) if rough else self.clip.reading
+        if kind not in kinds_of(reading):
+            return []
+        traced = traced_as(reading, kind, len(reading.contours.times))
+        return self._scores(traced, form) + self._scores(every_third_frame(traced), form)
+
+    def _trials(self, form: Weighing) -> list[float]:
+        """The log odds of each claimed phone, from the keypoints."""
+        speaker = speaker_of(self.clip.reading, "keypoints", NativeModel(self._natives, (), form))
+        assert speaker is not None
+        scores = []
+        for trial in claimed_trials([self.clip]):
+            gestures = gestures_of(trial.reading.words)
+            odds = weigh_substitutes(speaker, form, gestures.unit)[2]
+            scores.append(np.logaddexp.reduce(odds[(gestures.word == trial.word) & (gestures.phone == trial.phone)][0]))
+        return scores
+
+    def contrasts(self, form: Weighing) -> tuple[Contrast, ...]:
+        return assess(self.clip.reading, model=NativeModel(self._natives, (), form)).contrasts
+
+    @cached_property
+    def fits(self) -> tuple[float, list[tuple[float, float]]]:
+        """The pictures' correlation with their own words; and their best fit to every other sentence's, at any lag and
+        as they are."""
+        reading, natives = self.clip.reading, self._natives["keypoints"]
+        sources = [c.reading for c in self._others if c.reading.words[0].text != reading.words[0].text]
+        tracing = tracing_of(reading, "keypoints")
+        own, *others = (agreement(tracing, gestures_of(r.words), natives, REACH) for r in (reading, *sources))
+        chance = [(found.fit.max(), found.fit[abs(found.lags) <= NEARLY_IN_STEP].max()) for found in others]
+        return float(own.fit.max() / np.sqrt(own.samples)), chance
 
 
 def picture_limits(clips: Sequence[Clip]) -> PictureLimits:
@@ -63,71 +103,60 @@ def picture_limits(clips: Sequence[Clip]) -> PictureLimits:
     return PictureLimits(tuple(np.round(still, 5).tolist()), round(float(sudden), 2), round(float(gradual), 2))
 
 
-def train(clips: Sequence[Clip], weighing: Weighing = START) -> Trained:
+def train(clips: Sequence[Clip]) -> Trained:
     spoken = [clip for clip in clips if clip.spoken]
     sums = {kind: sums_of(clips, kind) for kind in KINDS}
+
+    def natives_without(speaker: str | None) -> dict[Kind, Natives]:
+        learned = {kind: regress([clip for clip in sums[kind] if clip.speaker != speaker]) for kind in KINDS}
+        return learned | {"outline": replace(learned["outline"], shows_tip=False)}
+
+    natives = {speaker: natives_without(speaker) for speaker in sorted({clip.speaker for clip in spoken})}
+    measured = [_Measured(clip, natives[clip.speaker], spoken) for clip in spoken]
     held_out = {
-        speaker: NativeModel({k: regress([s for s in sums[k] if s.speaker != speaker]) for k in KINDS}, (), weighing)
-        for speaker in sorted({clip.speaker for clip in spoken})
+        speaker: _calibrated(own, (), [other for other in measured if other.clip.speaker != speaker])
+        for speaker, own in natives.items()
     }
-    weighing = _with_fit_limits(weighing, spoken, held_out)
-    biases = dict.fromkeys(KINDS, 0.0)
+    return Trained(_calibrated(natives_without(None), _groups(sums["keypoints"]), measured), held_out)
 
-    def adjusted(model: NativeModel) -> NativeModel:
-        natives = {
-            kind: replace(own, bias=biases[kind], shows_tip=kind != "outline") for kind, own in model.natives.items()
-        }
-        return replace(model, natives=natives, weighing=weighing)
 
-    scores: dict[Kind, np.ndarray] = {}
-    for _ in range(3):  # the odds of a habit do not move with the bias, so one step is not exact
-        for kind in KINDS:
-            scores[kind] = _good_words(spoken, kind, {name: adjusted(model) for name, model in held_out.items()})
-            biases[kind] += weighing.different_above - float(np.quantile(scores[kind], 1 - FLAGGED))
-    calibrated = {name: adjusted(model) for name, model in held_out.items()}
-    rough = _good_words(
-        [replace(clip, reading=evenly_spaced(clip.reading)) for clip in spoken], "keypoints", calibrated
+def _calibrated(natives: dict[Kind, Natives], groups: tuple[Shapes, ...], measured: Sequence[_Measured]) -> Judge:
+    """Choose the form, and set the limits so that a word is flagged at even odds."""
+    form = max(FORMS, key=lambda form: _partial_auc(form, measured))
+
+    def limit(kind: Kind, share: float = FLAGGED, rough: bool = False) -> float:
+        scores = [score for clip in measured for score in clip.good_words(form, kind, rough)]
+        return float(np.quantile(scores, 1 - share))
+
+    anywhere, near = np.quantile([fit for clip in measured for fit in clip.fits[1]], 1 - _FALSE_FITS, axis=0).tolist()
+    separations, separation_error = _separations([found for clip in measured for found in clip.contrasts(form)])
+    weighing = replace(
+        form,
+        least_fit=anywhere,
+        least_near_fit=near,
+        weak_correlation=min(clip.fits[0] for clip in measured),
+        rough_times=min(0.0, limit("keypoints") - limit("keypoints", rough=True)),
+        separations=separations,
+        separation_error=separation_error,
     )
-    rough_times = min(0.0, weighing.different_above - float(np.quantile(rough, 1 - FLAGGED)))
-    weighing = _with_separations(replace(weighing, rough_times=rough_times), spoken, calibrated)
-    model = NativeModel({kind: regress(sums[kind]) for kind in KINDS}, _groups(sums["keypoints"]), weighing)
-    unclear_above = round(float(np.quantile(scores["keypoints"], 1 - UNCLEAR)), 2)
-    return Trained(adjusted(model), {name: adjusted(model) for name, model in held_out.items()}, unclear_above)
+    biased = {kind: replace(own, bias=-limit(kind)) for kind, own in natives.items()}
+    limits = Limits(round(limit("keypoints", UNCLEAR) - limit("keypoints"), 2), 0.0)
+    return Judge(NativeModel(biased, groups, weighing), limits)
 
 
-def _good_words(clips: Sequence[Clip], kind: Kind, held_out: dict[str, NativeModel]) -> np.ndarray:
-    """The log odds of natives' own words, at the scanner's frame rate and at a capture card's."""
-    scores = []
-    for seed, clip in enumerate(clips):
-        for reading in (clip.reading, every_third_frame(clip.reading)):
-            words = assess(traced_as(reading, kind, seed), model=held_out[clip.speaker]).words
-            scores += [word.log_odds for word in words if word.log_odds is not None]
-    return np.array(scores)
+def _partial_auc(form: Weighing, measured: Sequence[_Measured]) -> float:
+    """The share of claimed phones that are flagged, on average over limits that flag up to a tenth of good words."""
+    good = [score for clip in measured for score in clip.good_words(form, "keypoints", False)]
+    wrong = np.array([score for clip in measured for score in clip.trials(form)])
+    return float((wrong[:, None] > np.quantile(good, np.linspace(0.9, 1, 21))).mean())
 
 
-def _with_fit_limits(weighing: Weighing, clips: Sequence[Clip], held_out: dict[str, NativeModel]) -> Weighing:
-    """Compare each clip's pictures with its own words, and with the words of every other sentence."""
-    own, others = [], []
-    for clip in clips:
-        tracing, natives = tracing_of(clip.reading, "keypoints"), held_out[clip.speaker].natives["keypoints"]
-        for source in clips:
-            found = agreement(tracing, gestures_of(source.reading.words), natives, REACH)
-            if source is clip:
-                own.append(found.fit.max() / np.sqrt(found.samples))
-            elif source.reading.words[0].text != clip.reading.words[0].text:
-                others.append((found.fit.max(), found.fit[abs(found.lags) <= NEARLY_IN_STEP].max()))
-    anywhere, near = np.quantile(others, 1 - _FALSE_FITS, axis=0).tolist()
-    return replace(weighing, least_fit=anywhere, least_near_fit=near, weak_correlation=float(min(own)))
-
-
-def _with_separations(weighing: Weighing, clips: Sequence[Clip], held_out: dict[str, NativeModel]) -> Weighing:
+def _separations(found: Sequence[Contrast]) -> tuple[list[float], float]:
     """How far apart natives whom the model never saw keep each pair, and how much that varies."""
-    found = [c for clip in clips for c in assess(clip.reading, model=held_out[clip.speaker]).contrasts]
     pairs = np.array([CONTRASTS.index(contrast.phones) for contrast in found])
     separations, errors = np.array([(contrast.separation, contrast.error) for contrast in found]).T
     usual = np.bincount(pairs, separations / errors**2) / np.bincount(pairs, 1 / errors**2)
-    scatter = np.sqrt(np.mean(((separations - usual[pairs]) / errors) ** 2))
-    return replace(weighing, separations=usual, separation_error=float(scatter))
+    return usual.tolist(), float(np.sqrt(np.mean(((separations - usual[pairs]) / errors) ** 2)))
 
 
 def _groups(sums: Sequence[Sums]) -> tuple[Shapes, ...]:

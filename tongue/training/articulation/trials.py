@@ -1,9 +1,8 @@
 """Trials with a known answer, made of native speech by claiming another phone than the one that was said."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from tongue.articulation.model import NativeModel
 from tongue.core.reading import Reading
 from tongue.training.articulation.corpus import Clip
 
@@ -25,8 +24,6 @@ class Trial:
     """The clip's, with one phone's symbol changed."""
     word: int
     phone: int
-    model: NativeModel
-    """One that never saw this speaker, to pass to `assess` and `find_offset`."""
 
     @property
     def said(self) -> str:
@@ -37,13 +34,13 @@ class Trial:
         return self.reading.words[self.word].phones[self.phone].symbol
 
 
-def claimed_trials(clips: Sequence[Clip], held_out: Mapping[str, NativeModel]) -> Iterator[Trial]:
+def claimed_trials(clips: Sequence[Clip]) -> Iterator[Trial]:
     """One trial for every token of the phones of `CLAIMS` in the spoken clips. The claims take turns."""
     for clip in clips:
         for turn, (word, phone) in enumerate(tokens(clip.reading, *CLAIMS) if clip.spoken else ()):
             choices = CLAIMS[clip.reading.words[word].phones[phone].symbol]
             reading = claiming(clip.reading, [(word, phone)], choices[turn % len(choices)])
-            yield Trial(clip, reading, word, phone, held_out[clip.speaker])
+            yield Trial(clip, reading, word, phone)
 
 
 def tokens(reading: Reading, *symbols: str) -> list[tuple[int, int]]:
