@@ -11,7 +11,6 @@ from benchmarks import sentences
 from benchmarks.data import DATA
 from benchmarks.simulated import reader
 from tests import made
-from tongue.articulation.anatomy import anatomy_of
 from tongue.articulation.assess import assess
 from tongue.articulation.departure import departure_between
 from tongue.articulation.gestures import gestures_of
@@ -123,10 +122,10 @@ def test_pictures_of_other_words_fit_nowhere_and_are_not_judged():
         assert target_contours(reading, reading.contours.times) is None
 
 
-def test_without_english_phones_or_a_picture_there_is_no_offset_target_or_anatomy():
+def test_without_english_phones_or_a_picture_there_is_no_offset_or_target():
     foreign = replace(CLEAN, words=tuple(replace(word, phones=()) for word in CLEAN.words))
     for reading, why in ((foreign, "no_reference"), (replace(CLEAN, contours=Contours.empty()), None)):
-        assert (find_offset(reading), anatomy_of(reading), target_contours(reading, np.ones(1))) == (0, None, None)
+        assert (find_offset(reading), target_contours(reading, np.ones(1))) == (0, None)
         assert {(word.log_odds, word.unseen) for word in assess(reading).words} == {(None, why)}
 
 
@@ -170,7 +169,7 @@ def test_the_target_is_where_the_speaker_puts_the_tongue_when_right(side):
     middle = (word.phones[0].start + word.phones[0].end) / 2
     right, wrong = clean.contours.at(middle), learner.contours.at(middle)
     in_reading, in_pause = target_contours(learner, np.array([middle, 0.0]))
-    for target in (in_reading, target_for(word, 0, learner.contours, anatomy_of(clean))):
+    for target in (in_reading, target_for(word, 0, learner.contours)):
         assert abs(target - right).mean() < 0.7 * abs(target - wrong).mean()
     assert np.isnan(in_pause).all()
 

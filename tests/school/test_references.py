@@ -103,15 +103,16 @@ def test_a_rehearsal_stores_nothing_and_leaves_no_pair_to_match(drill, monkeypat
     assert len(fewer.comparison.curves.distances) == 1
 
 
-def test_a_few_natives_of_any_text_sharpen_the_model(drill, tmp_path, monkeypatch):
-    for seed in (11, 12, 13):
-        learner_in(drill, tmp_path, f"Other {seed}", seed, "two keys " * (seed - 10), role="native")
-    monkeypatch.setattr(sets, "MOST_OTHER_NATIVES", 2)
-    given, compare = [], lessons.compare
-    monkeypatch.setattr(lessons, "compare", lambda *a, **k: given.append(k["natives"]) or compare(*a, **k))
-    learner_in(drill, tmp_path, "Botan", 5)
-    assert len(lesson_of(drill, "Botan").references) == 2
-    assert [len(reading.words) for reading in given[0]] == [6, 4]
+def test_verdicts_depend_on_no_other_recording_of_the_school_or_the_speaker(drill, tmp_path):
+    learner = learner_in(drill, tmp_path, "Botan", 5, "red red")
+
+    def scores():
+        return [word.score for word in lessons._compare(drill, learner, [], lessons.Method()).words]
+
+    before = scores()
+    learner_in(drill, tmp_path, "Other", 11, "red keys " * 6, role="native")
+    learner_in(drill, tmp_path, "Botan", 6, "two red keys " * 6)
+    assert scores() == before != [None, None]
 
 
 def test_a_released_lesson_changes_only_when_the_teacher_corrects_it(drill, tmp_path):
@@ -227,14 +228,6 @@ def test_a_native_who_was_stored_with_the_wrong_text_joins_once_it_is_put_right(
     reanalysis.set_text(drill, native.id, DRILL)
     catch_up(drill)
     assert len(lesson_of(drill, "Aiko").references) == 3
-
-
-def test_a_short_drill_is_judged_with_the_anatomy_from_the_speakers_longer_reading(drill, tmp_path, monkeypatch):
-    given, compare = [], lessons.compare
-    monkeypatch.setattr(lessons, "compare", lambda *a, **k: given.append(k["anatomy"]) or compare(*a, **k))
-    for seed, name in enumerate(("Aiko", "Botan"), 4):
-        lessons.current_lesson(drill, learner_in(drill, tmp_path, name, seed, "red red"))
-    assert (given[0].rest.shape, given[1]) == ((11, 2), None)
 
 
 def test_a_native_who_is_brought_again_joins_the_named_set_or_the_usual_one(store, tmp_path):

@@ -16,15 +16,6 @@ _USUAL_SAMPLES = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Anatomy:
-    """What a passage shows of a speaker, by which a live target is placed. No verdict uses it."""
-
-    rest: np.ndarray
-    """(11, 2): the resting keypoints in chords, with y up."""
-    gain: float
-
-
-@dataclass(frozen=True, eq=False)
 class Speaker:
     """A reading, posed on the model."""
 

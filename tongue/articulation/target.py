@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tongue.articulation.fit import Anatomy, Fit, Speaker, fit, speaker_of
+from tongue.articulation.fit import Fit, Speaker, fit, speaker_of
 from tongue.articulation.gestures import gestures_of, symbol_of
 from tongue.articulation.model import shipped_model
 from tongue.articulation.observation import pose_onto
@@ -31,7 +31,7 @@ def target_contours(reading: Reading, times: np.ndarray) -> np.ndarray | None:
     return tracing.in_picture(points[order])
 
 
-def target_for(word: Word, phone_index: int, recent: Contours, anatomy: Anatomy | None = None) -> np.ndarray | None:
+def target_for(word: Word, phone_index: int, recent: Contours) -> np.ndarray | None:
     """(11, 2): the middle of one phone of a word, placed on the tongue of the last few seconds.
 
     None if no tongue was seen, or the picture cannot show that phone.
@@ -47,11 +47,8 @@ def target_for(word: Word, phone_index: int, recent: Contours, anatomy: Anatomy 
     usual = tracing.points[tracing.seen].mean(axis=0)
     turn, shift = pose_onto(usual, natives.rest)
     rest = usual * turn + shift
-    if anatomy and kind == "keypoints":
-        rest = anatomy.rest @ (1, 1j)
-        turn, shift = pose_onto(usual, rest)
     middle = (gestures.start[asked] + gestures.end[asked]) / 2
-    posed = rest + max(anatomy.gain if anatomy else 1, _LEAST_GAIN) * natives.movement(gestures, middle)
+    posed = rest + natives.movement(gestures, middle)
     filmed = picture.as_filmed(tracing.unmirrored((posed - shift) / turn), recent.times[-1:])
     return np.asarray(tracing.in_picture(tracing.unmirrored(filmed))[0])
 

@@ -26,7 +26,6 @@ from tongue.live.overlay import Overlay
 from tongue.live.pauses import LONGEST, PAUSE, Pauses, Utterance
 from tongue.live.targets import Targets, best_row
 from tongue.live.tracing import Tracing
-from tongue.school.lessons import anatomy_for
 from tongue.school.warming import warm_up
 from tongue.store import attempts
 from tongue.store.attempts import Filmed, Try
@@ -81,7 +80,7 @@ class Practice:
         self._began, self._heard, self._turn = time.monotonic(), 0.0, 0
         lessons = lessons_of(store, speaker, released_only=alone)
         self._accent: Accent = lessons[0].used_options().accent if lessons else "any"
-        self.targets = Targets(overlay, anatomy_for(store, speaker)) if overlay else None
+        self.targets = Targets(overlay) if overlay else None
         if overlay:
             overlay.expect_another_student()
 

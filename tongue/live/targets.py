@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tongue.articulation.fit import Anatomy
 from tongue.articulation.placement import moved_with_tongue
 from tongue.articulation.target import target_for
 from tongue.core.signals import Contours, Phone
@@ -33,8 +32,8 @@ class Targets:
     """They are placed by some seconds of the tongue, once each time that the probe is placed or the view changes. A
     target that followed the tongue all the time would retreat from a student who held the right shape."""
 
-    def __init__(self, overlay: Overlay, anatomy: Anatomy | None) -> None:
-        self._overlay, self._anatomy = overlay, anatomy
+    def __init__(self, overlay: Overlay) -> None:
+        self._overlay = overlay
         self._placed: _Placement | None = None
         self.own: Filmed | None = None
         """A good try to aim at, in place of the model."""
@@ -64,7 +63,7 @@ class Targets:
         if (placed := self._placement()) is None:
             return None
         if prompt not in placed.targets:
-            placed.targets[prompt] = target_for(prompt.word, prompt.phone, placed.basis, self._anatomy)
+            placed.targets[prompt] = target_for(prompt.word, prompt.phone, placed.basis)
         return placed.targets[prompt]
 
     def place(self, palate: Palate) -> np.ndarray | None:

@@ -7,10 +7,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from tongue.articulation.anatomy import anatomy_of
-from tongue.articulation.fit import Anatomy
 from tongue.core.errors import Busy, TongueError, explain
-from tongue.core.reading import Reading, per_reading
+from tongue.core.reading import Reading
 from tongue.core.signals import Contours, Word
 from tongue.feedback.references import stand_ins
 from tongue.feedback.results import Comparison
@@ -23,8 +21,6 @@ from tongue.store.recordings import Stored
 from tongue.store.word_reviews import reviews
 from tongue.trajectories.carrying import with_word_times
 from tongue.trajectories.results import Method
-
-_anatomy = per_reading(anatomy_of)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,13 +66,6 @@ def references_of(store: Store, lesson: Lesson) -> list[Compared | None]:
 @lru_cache(maxsize=4)
 def _models_for(learner: Reading, words: tuple[Word, ...]) -> tuple[Compared, ...]:
     return tuple(Compared(model, None) for model in stand_ins(replace(learner, words=words), ()))
-
-
-def anatomy_for(store: Store, speaker: int, longer_than: float = 0) -> Anatomy | None:
-    """A speaker's anatomy, from the longest of their recordings that shows the tongue and has word times."""
-    own = (r for r in recordings.recordings(store).values() if r.speaker.id == speaker and r.duration > longer_than)
-    usable = [r for r in own if r.has_contours and r.timing != "none"]
-    return _anatomy(recordings.load_reading(store, max(usable, key=lambda r: r.duration))) if usable else None
 
 
 def draft_lesson(store: Store, learner: Stored, references: Sequence[Stored], method: Method = Method()) -> Lesson:

@@ -14,8 +14,6 @@ from tongue.store.database import Store
 from tongue.store.pieces import pieces_of
 from tongue.store.recordings import Stored, recordings
 
-MOST_OTHER_NATIVES = 8
-
 
 @dataclass(frozen=True)
 class ReferenceSet:
@@ -150,16 +148,3 @@ def usual_references(store: Store, learner: Stored) -> list[Stored]:
     by_set = {s.id: [r for r in possible if r.id in s.members] for s in reference_sets(store)}
     named = by_set.get(learner.reference_set_id or 0)
     return (named or max(by_set.values(), key=len, default=[]) or possible)[:MAX_REFERENCES]
-
-
-def natives_of_any_text(store: Store, learner: Stored, references: Sequence[Stored]) -> list[Stored]:
-    """A few more native recordings with word times of their own, which sharpen the built-in model: the longest of
-    each speaker who is not among the references."""
-    taken = {r.speaker.id for r in references}
-    usable = [
-        other
-        for other in _natives_for(store, learner)
-        if learner.has_contours and other.timing in ("sound", "textgrid") and other.speaker.id not in taken
-    ]
-    longest = {r.speaker.id: r for r in sorted(usable, key=lambda r: r.duration)}
-    return sorted(longest.values(), key=lambda r: (-r.duration, r.id))[:MOST_OTHER_NATIVES]
