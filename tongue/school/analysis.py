@@ -4,8 +4,9 @@ import hashlib
 import shutil
 import uuid
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
+from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -28,7 +29,7 @@ from tongue.store.database import Store
 from tongue.store.speakers import Speaker
 from tongue.store.takes import Analysis, Take
 from tongue.tracking import frame_cache
-from tongue.tracking.scan import Scan, scan
+from tongue.tracking.scan import NotUltrasound, Scan, scan
 from tongue.tracking.window import Window
 from tongue.trajectories.mutis import mutis_of
 
@@ -43,19 +44,28 @@ def analyse(
     encoder: Encoder | None = None,
 ) -> Analysis:
     """Track a recording and find its words. If it is of another text, it is tracked all the same, and has no words.
+    If its pictures are not ultrasound, as a camera's are not, it is audio alone, provided that it has speech.
 
     It must have been opened with the options' offset. An autoencoder is read from, and saved to, `scratch/model`.
     """
     folder = _new_folder(scratch)
     model = scratch / "model" / media.MODEL if options.tracker == "autoencoder" else None
-    with ExitStack() as stack:
-        frames = stack.enter_context((folder / media.FRAMES).open("wb")) if recording.pictures else None
-        scanned, heard = side_by_side(
-            lambda step: scan(recording, options, describe=mutis_of, frames_file=frames, model=model, progress=step),
-            lambda step: listen(recording, options, step, known, encoder),
-            progress,
-        )
+    look = partial(scan, recording, options, describe=mutis_of, model=model)
+    hear = partial(listen, recording, options, known=known, encoder=encoder)
+    try:
+        with (folder / media.FRAMES).open("wb") if recording.pictures else nullcontext() as frames:
+            scanned, heard = side_by_side(lambda step: look(frames_file=frames, progress=step), hear, progress)
+    except NotUltrasound:
+        if not _is_speech(heard := hear(progress)):
+            raise
+        (folder / media.FRAMES).unlink()
+        recording = replace(recording, pictures=None, notes=(*recording.notes, Note("not_ultrasound")))
+        scanned = scan(recording, options)
     return assemble(recording, scanned, heard, folder, options, palate)
+
+
+def _is_speech(heard: ScoredWords | WrongText) -> bool:
+    return isinstance(heard, WrongText) or any(phone.audio for word in heard.words for phone in word.phones)
 
 
 def listen(

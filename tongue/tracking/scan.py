@@ -40,6 +40,10 @@ _views: dict[object, View] = {}
 _searching = threading.Lock()
 
 
+class NotUltrasound(BadFile):
+    """Pictures in which no tongue is found anywhere, such as a camera's."""
+
+
 @dataclass(frozen=True, eq=False)
 class Scan:
     contours: Contours
@@ -74,7 +78,7 @@ def check_view(recording: Recording, view: View, setup: Setup) -> None:
     if view.presence < LEAST_PRESENCE:
         if setup.box or setup.tip:
             raise BadFile(recording.path, "shows no tongue inside that crop, or with its tip on that side")
-        raise BadFile(recording.path, "does not look like ultrasound of a tongue seen from the side")
+        raise NotUltrasound(recording.path, "does not look like ultrasound of a tongue seen from the side")
 
 
 def scan(

@@ -14,11 +14,11 @@ from tongue.school import scanners
 from tongue.store.database import Store
 from tongue.tracking.msd import spline
 from tongue.tracking.network import predict
-from tongue.tracking.scan import check_view, view_of
+from tongue.tracking.scan import NotUltrasound, check_view, view_of
 from tongue.tracking.scanners import signature
 from tongue.tracking.view import View
 from tongue.ui.shared.clips import picture_url
-from tongue.ui.shared.parts import reporting
+from tongue.ui.shared.parts import notice, reporting
 
 Drawing = Callable[[], None]
 
@@ -101,7 +101,13 @@ def _show(preview: Preview, setup: Setup) -> None:
     view, picture = preview.found(setup)
     st.html(f'<img class="preview" alt="A frame with the crop and the contour drawn" src="{picture}">')
     with reporting():
-        check_view(preview.recording, view, setup)
+        try:
+            check_view(preview.recording, view, setup)
+        except NotUltrasound as refusal:
+            if preview.recording.sound is None:
+                raise
+            notice("info", f"{refusal} If it has speech, it will be a lesson of audio alone.")
+            return
         side = "left" if view.window.mirrored else "right"
         st.caption(f"The blue box is the crop, and the orange line the tongue, with its tip on the {side}.")
 
