@@ -91,6 +91,23 @@ def test_a_retake_replaces_its_words_and_the_teachers_work_stays_with_what_it_wa
         reanalysis.remove_take(drill, number, first)
 
 
+@pytest.mark.parametrize("found", [True, False])
+def test_a_retake_of_other_words_leaves_a_word_where_the_teacher_put_it(store, tmp_path, found):
+    path = made.contour_file(tmp_path / "a.csv", 4, text=DRILL)
+    words = list(tongue.read(path).words)
+    red, road = words[2:4]
+    words[2:4] = [red.moved(red.start, red.start + 0.04)] * found + [road.moved(red.start + 0.05, road.end)]
+    write_words(path.with_suffix(".TextGrid"), words, 9)
+    number = made.stored(store, path, "Aiko", options=Options(DRILL)).id
+    boundaries.move_word(store, lesson_of(store, "Aiko"), 2, red.start, red.end)
+    made.stored(store, made.contour_file(tmp_path / "b.csv", 5, text="road call"), "Aiko", lesson=number)
+    lesson = lesson_of(store, "Aiko")
+    assert (lesson.words[2].start, lesson.words[2].end) == pytest.approx((red.start, red.end))
+    assert lesson.learner.pieces[0].end >= red.end
+    boundaries.reset_word(store, lesson, 2)
+    assert lesson_of(store, "Aiko").words[2].duration == pytest.approx(0.04 * found, abs=1e-3)
+
+
 def filmed(path, text, change=np.asarray, delay=0.0, pitch=0.1):
     frames, _, words = made.pictures(4, text=text)
     frames = [frame._replace(picture=np.ascontiguousarray(change(frame.picture))) for frame in frames]

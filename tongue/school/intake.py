@@ -11,6 +11,7 @@ from typing import NamedTuple
 from tongue.core.errors import BadFile, TongueError
 from tongue.core.options import Options
 from tongue.core.paths import DEMO
+from tongue.core.reading import Reading
 from tongue.core.signals import Progress, Word, part_of, silently
 from tongue.io.files import open_recording
 from tongue.io.recording import Recording
@@ -20,10 +21,13 @@ from tongue.school.joining import join
 from tongue.school.titles import chosen_in, title_of
 from tongue.speech.word_times import check_text
 from tongue.store import recordings, sets, takes
+from tongue.store.corrections import with_boundaries
 from tongue.store.database import Store
+from tongue.store.pieces import Piece
 from tongue.store.recordings import Stored
 from tongue.store.speakers import Speaker, add_speaker, check_role, find_speaker
 from tongue.store.takes import Analysis, Joined, Take
+from tongue.store.word_reviews import reviews
 
 MAX_TAKES = 200
 _joining = threading.Lock()
@@ -124,7 +128,7 @@ def keep(
     number, numbered = ids[0], dict(zip(ids, analyses, strict=True))
     with store.staging() as scratch:
         joined = _joined(
-            store, {take: new.folder for take, new in numbered.items()}, scratch, analyses[0].options, title
+            store, number, {take: new.folder for take, new in numbered.items()}, scratch, analyses[0].options, title
         )
         with store.transaction():
             if meanwhile := _lesson_for(store, files, find_speaker(store, person.name, simulated=simulated), None):
@@ -158,7 +162,7 @@ def change_takes(
         options = analyses[first].options if first in analyses else left[first].used_options()
         if not title and options.text == stored.used_options().text:
             title = chosen_in(stored.title)
-        joined = _joined(store, dict(sorted(folders.items())), scratch, options, title)
+        joined = _joined(store, number, dict(sorted(folders.items())), scratch, options, title)
         with store.transaction(scrub=bool(removed)):
             if takes.takes(store, number) != before:
                 raise TongueError("That recording was changed or deleted meanwhile, so try again.")
@@ -171,8 +175,13 @@ def known_words(store: Store, lesson: Stored | None) -> tuple[Word, ...]:
     return reading.words if reading and not reading.assumed_text else ()
 
 
-def _joined(store: Store, folders: Mapping[int, Path], scratch: Path, options: Options, title: str) -> Joined:
-    reading, pieces = join(folders, scratch / "joined")
+def _joined(
+    store: Store, number: int, folders: Mapping[int, Path], scratch: Path, options: Options, title: str
+) -> Joined:
+    def placing(take: int, reading: Reading) -> Reading:
+        return with_boundaries(reading, reviews(store, number, (Piece(take),), reading.words))
+
+    reading, pieces = join(folders, scratch / "joined", placing)
     folder = scratch / "joined" if len(folders) > 1 else None
     return Joined(reading, pieces, title_of(store, reading, options.text, title), folder)
 

@@ -1,6 +1,6 @@
 """Join a lesson's takes into one reading, one frame cache and one audio file, on one clock and in one picture."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +12,7 @@ from tongue.core.reading import Reading
 from tongue.core.signals import Contours, Series, Word
 from tongue.io.audio import AUDIO_RATE, read_audio, wav_bytes
 from tongue.io.recording import check_extent
-from tongue.school.splicing import Stretch, splice
+from tongue.school.splicing import Stretch, splice, start_of
 from tongue.store import media
 from tongue.store.pieces import Piece, Pieces
 from tongue.tracking import frame_cache
@@ -50,9 +50,13 @@ class _Take:
         return first, max(self.reading.duration + 1e-3, len(self.samples) / AUDIO_RATE)
 
 
-def join(folders: Mapping[int, Path], target: Path) -> tuple[Reading, Pieces]:
+Placing = Callable[[int, Reading], Reading]
+"""Gives a take's reading, by the take's id, with the words where the teacher put them."""
+
+
+def join(folders: Mapping[int, Path], target: Path, placing: Placing) -> tuple[Reading, Pieces]:
     """Join the takes in some media folders, given under their ids with the earliest first. Unless there is only one,
-    the joined media are written to `target`."""
+    the joined media are written to `target`. No cut falls in a word that the teacher has placed."""
     takes = {number: _Take(folder) for number, folder in folders.items()}
     first = next(iter(takes.values()))
     if len(takes) == 1:
@@ -60,12 +64,12 @@ def join(folders: Mapping[int, Path], target: Path) -> tuple[Reading, Pieces]:
     if len({(take.reading.has_contours, take.playback.film_ends is None) for take in takes.values()}) > 1:
         raise TongueError("A lesson’s files must all have pictures, or all be contours, or all be audio alone.")
     text, stretches = splice(
-        {n: take.reading.words for n, take in takes.items()}, {n: t.extent for n, t in takes.items()}
+        {n: placing(n, take.reading).words for n, take in takes.items()}, {n: t.extent for n, t in takes.items()}
     )
     pieces = _lay_out(stretches, takes)
     check_extent(Path("The lesson"), pieces[-1].end)
     parts = [(piece, takes[piece.take]) for piece in pieces]
-    reading = _reading(first.reading, parts, _words(text, stretches, pieces))
+    reading = _reading(first.reading, parts, _words(text, stretches, pieces, takes))
     media.save(target / media.READING, reading)
     ends = (
         None if first.playback.film_ends is None else _write_frames(target / media.FRAMES, parts, first.playback.window)
@@ -122,12 +126,20 @@ def _placement(take: media.Playback, first: media.Playback) -> tuple[np.ndarray,
     return by_tongue, (wanted.x, wanted.y) - by_tongue * (own.x, own.y)
 
 
-def _words(text: Sequence[Word], stretches: Sequence[Stretch], pieces: Pieces) -> tuple[Word, ...]:
+def _words(
+    text: Sequence[Word], stretches: Sequence[Stretch], pieces: Pieces, takes: Mapping[int, _Take]
+) -> tuple[Word, ...]:
+    """Each is as the analysis found it, so that its boundaries can still be reset, unless that has been cut away."""
     words = list(text)
     for stretch, piece in zip(stretches, pieces, strict=True):
-        for position, word in stretch.words.items():
-            moved = word.moved(word.start + piece.delay, word.end + piece.delay)
-            words[position] = replace(moved, text=text[position].text, sentence=text[position].sentence)
+        found = takes[stretch.take].reading.words
+        first = start_of(found, text) or 0
+        for position, placed in stretch.words.items():
+            word = found[position - first]
+            if word.said:
+                word = word if stretch.start <= word.start and word.end <= stretch.end else placed
+                moved = word.moved(word.start + piece.delay, word.end + piece.delay)
+                words[position] = replace(moved, text=text[position].text, sentence=text[position].sentence)
     return tuple(words)
 
 

@@ -44,7 +44,7 @@ def splice(
     return text, stretches + [Stretch(take, *extents[take], {}) for take in words if take not in spoken]
 
 
-def _start_of(words: Sequence[Word], text: Sequence[Word]) -> int | None:
+def start_of(words: Sequence[Word], text: Sequence[Word]) -> int | None:
     """Where `words` occur in `text`, together and in order; for choice, where a sentence starts."""
     run, keys = [key(word.text) for word in words], [key(word.text) for word in text]
     starts = [i for i in range(len(keys) - len(run) + 1) if keys[i] == run[0] and keys[i : i + len(run)] == run]
@@ -55,8 +55,8 @@ def _whole_text(texts: Sequence[Sequence[Word]]) -> list[Word]:
     """The takes' texts end to end, less those that are part of another's."""
     whole: list[Word] = []
     for own in filter(None, texts):
-        in_a_longer = any(len(other) > len(own) and _start_of(own, other) is not None for other in texts)
-        if not in_a_longer and _start_of(own, whole) is None:
+        in_a_longer = any(len(other) > len(own) and start_of(own, other) is not None for other in texts)
+        if not in_a_longer and start_of(own, whole) is None:
             renumbered = whole[-1].sentence + 1 - own[0].sentence if whole else 0
             whole += [Word(word.text, sentence=word.sentence + renumbered) for word in own]
     return whole
@@ -64,7 +64,7 @@ def _whole_text(texts: Sequence[Sequence[Word]]) -> list[Word]:
 
 def _located(words: Sequence[Word], text: Sequence[Word]) -> dict[int, Word]:
     """The words that were said, by position in the text."""
-    return {position: word for position, word in enumerate(words, _start_of(words, text) or 0) if word.said}
+    return {position: word for position, word in enumerate(words, start_of(words, text) or 0) if word.said}
 
 
 def _without_strays(text: Sequence[Word], said: dict[int, dict[int, Word]]) -> dict[int, dict[int, Word]]:

@@ -12,6 +12,7 @@ import numpy as np
 
 from tongue.core.errors import BadFile, TongueError
 from tongue.core.geometry import usable
+from tongue.core.notes import public
 from tongue.core.options import NO_TEXT, Options
 from tongue.core.reading import Reading
 from tongue.core.renaming import rename
@@ -69,7 +70,8 @@ def export_set(store: Store, chosen: ReferenceSet, path: Path) -> None:
     with store.staging() as scratch, zipfile.ZipFile(path, "w", strict_timestamps=False) as archive:
         archive.writestr(_MANIFEST, msgspec.json.encode(manifest))
         for index, stored in enumerate(members):
-            media.save(scratch / media.READING, replace(load_reading(store, stored), name=""))
+            reading = load_reading(store, stored)
+            media.save(scratch / media.READING, replace(reading, name="", notes=public(reading.notes)))
             folder = store.media / stored.media
             playback = media.load(folder / media.PLAYBACK, media.Playback)
             if playback.film_ends is not None:
