@@ -1,4 +1,4 @@
-"""A student's pages and practice in Firefox, at a phone's width and in Japanese. The pictures and voices are simulated."""
+"""A student's pages and practice in Firefox, at a phone's width, in Japanese. Pictures and voices are simulated."""
 
 import shutil
 import tempfile
