@@ -47,7 +47,8 @@ class Writer:
     file. To `encode` pictures it needs their view too, and a few of them in which to find the lettering."""
 
     def __init__(self, file: BinaryIO, view: View | None = None, glimpses: Sequence[np.ndarray] = ()) -> None:
-        self._file, self._cut = file, view and (window_for(view), lettering_in(glimpses, view))
+        self._file = file
+        self._cut = (window_for(view), lettering_in(glimpses, view)) if view else None
         self._sizes: list[int] = []
 
     def encode(self, picture: np.ndarray) -> bytes:

@@ -91,7 +91,8 @@ class Practising:
         practice, palate = self._practice, self._palate
         if practice is None or practice.targets is None:
             return {}
-        return {"target": practice.target(practice.prompt), "storedPalate": palate and practice.targets.place(palate)}
+        placed = practice.targets.place(palate) if palate else None
+        return {"target": practice.target(practice.prompt), "storedPalate": placed}
 
     def close(self) -> None:
         if self._practice:

@@ -48,7 +48,7 @@ export class Scope {
   }
 
   reset() {
-    Object.assign(this, { frames: [], frozenAt: null, draft: null }).showControls();
+    Object.assign(this, { frames: [], frozenAt: null, draft: null, isStalled: false }).showControls();
     this.node.hidden = true;
   }
 
