@@ -92,6 +92,16 @@ class PhoneEvidence:
     """The symbol of what was said instead, or `LEFT_OUT`; None if nothing else fits better."""
     added: str | None = None
     """The symbol of a vowel that was added after it."""
+    replaced_log_odds: float | None = None
+    added_log_odds: float | None = None
+    """The audio's log odds of the two kinds of error, of which `log_odds` is the greater."""
+
+    def shifted(self, change: float) -> "PhoneEvidence":
+        """With all its log odds moved by `change`."""
+        replaced, added = (
+            None if own is None else own + change for own in (self.replaced_log_odds, self.added_log_odds)
+        )
+        return replace(self, log_odds=self.log_odds + change, replaced_log_odds=replaced, added_log_odds=added)
 
 
 @dataclass(frozen=True)
