@@ -1,5 +1,6 @@
 """What Windows does to files, by mocks: it redirects AppData for some Pythons, and denies a rename now and then."""
 
+import ast
 import sys
 from pathlib import Path
 from types import SimpleNamespace
@@ -87,3 +88,12 @@ def test_a_rename_that_stays_denied_is_not_called_a_full_disk(store, tmp_path, m
     with pytest.raises(TongueError, match=r"Access is denied.*antivirus") as refused:
         made.stored(store, made.contour_file(tmp_path / "a.csv", 1), "Aiko")
     assert "full" not in str(refused.value) and not recordings(store)
+
+
+def test_files_are_renamed_in_one_place():
+    def renames(node):
+        is_method = isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute)
+        return is_method and node.func.attr in ("rename", "replace") and len(node.args) == 1 and not node.keywords
+
+    sources = [path for path in Path(paths.__file__).parents[1].rglob("*.py") if "training" not in path.parts]
+    assert [p.name for p in sources if any(map(renames, ast.walk(ast.parse(p.read_text("utf-8")))))] == ["renaming.py"]

@@ -10,6 +10,7 @@ import numpy as np
 from tongue.core.errors import BadFile, TongueError, explain
 from tongue.core.options import NO_TEXT, Setup, Side
 from tongue.core.reading import Reading
+from tongue.core.renaming import rename
 from tongue.core.signals import silently
 from tongue.io.files import open_recording
 from tongue.io.recording import Recording
@@ -114,7 +115,7 @@ def _analyse(store: Store, journal: Journal, take: Take | None, with_frames: boo
         if scanned:  # its pictures are not needed again
             opened = Recording(_NAME, journal.duration, sound=source, files={source.suffix: source})
             folder.mkdir()
-            (journal.folder / media.FRAMES).rename(folder / media.FRAMES)
+            rename(journal.folder / media.FRAMES, folder / media.FRAMES)
             heard = analysis.listen(opened, options, encoder=encoder)
             analysed = analysis.assemble(opened, scanned, heard, folder, options, palate)
         else:
