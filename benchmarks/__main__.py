@@ -73,6 +73,16 @@ def tongue() -> None:
 
 
 @app.command()
+def explanation() -> None:
+    """The measured corrections, and where the peaks lie."""
+    from benchmarks import explanation
+
+    show("Corrections of natives' own sounds, and of sounds claimed as another throughout", explanation.corrections())
+    show("The highest peak, when one phone's frames are replaced", explanation.highest_peaks())
+    show("Peaks that are marked as beyond what natives show", explanation.marked_peaks())
+
+
+@app.command()
 def joint() -> None:
     """The audio and the tongue, alone and together."""
     from benchmarks.joint import alone_and_together

@@ -59,7 +59,7 @@ def _scored(clip: Clip, word: WordEvidence, pair: str = "", named: bool = False)
     return Scored(clip.speaker, log_odds, log_odds > 0, pair, named)
 
 
-def _in_step(reading: Reading, model: NativeModel) -> Reading:
+def in_step(reading: Reading, model: NativeModel) -> Reading:
     return reading.with_offset(find_offset(reading, model))
 
 
@@ -80,7 +80,7 @@ def claimed(change: Change) -> list[Scored]:
     """Every good word, and every trial's wrong one. The offset is found afresh in each clip."""
     words = []
     for clip, model in spoken():
-        good = _in_step(change(clip.reading), model)
+        good = in_step(change(clip.reading), model)
         words += [_scored(clip, word) for word in assess(good, model=model).words]
         for trial in claimed_trials([replace(clip, reading=good)]):
             word = assess(trial.reading, model=model).words[trial.word]
@@ -188,7 +188,7 @@ def habits() -> Iterator[Row]:
     """Every instance of a phone claimed as another. The sound is named if one of its instances is flagged."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for clip, model in spoken():
-        reading = _in_step(clip.reading, model)
+        reading = in_step(clip.reading, model)
         for said, claims in CLAIMS.items():
             places = tokens(reading, said)
             for claim in claims if len(places) >= 3 else ():
@@ -230,7 +230,7 @@ def other_words() -> Iterator[Row]:
     """Each clip's pictures with the words of the next clip of another sentence."""
     cases, found, flagged, words = list(spoken()), Counter[str](), 0, 0
     for (clip, model), (other, _) in zip(cases, cases[5:] + cases[:5], strict=True):
-        reading = _in_step(replace(clip.reading, words=other.reading.words), model)
+        reading = in_step(replace(clip.reading, words=other.reading.words), model)
         found["nothing fits" if reading.offset is None else "judged"] += 1
         judged = [_scored(clip, word) for word in assess(reading, model=model).words]
         flagged, words = flagged + sum(word.flagged for word in judged), words + len(judged)
@@ -242,7 +242,7 @@ def contrasts() -> Iterator[Row]:
     kept: dict[tuple[str, str], list[Contrast]] = defaultdict(list)
     merged: dict[tuple[str, str], list[Contrast]] = defaultdict(list)
     for clip, model in spoken():
-        reading = _in_step(clip.reading, model)
+        reading = in_step(clip.reading, model)
         for contrast in assess(reading, model=model).contrasts:
             kept[contrast.phones].append(contrast)
             one, other = contrast.phones
@@ -279,8 +279,8 @@ def faults() -> Iterator[Row]:
         n = Counter[str]()
         for clip, model in spoken():
             if clip.reading.spans[-1, 1] - clip.reading.spans[0, 0] >= 3:
-                before = assess(_in_step(clip.reading, model), model=model).words
-                faulty = _in_step(fault(clip.reading, float(np.median(clip.reading.spans))), model)
+                before = assess(in_step(clip.reading, model), model=model).words
+                faulty = in_step(fault(clip.reading, float(np.median(clip.reading.spans))), model)
                 after = assess(faulty, model=model)
                 pairs = zip(before, after.words, strict=True)
                 new = sum(_scored(clip, b).flagged and not _scored(clip, a).flagged for a, b in pairs)

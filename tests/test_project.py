@@ -16,8 +16,8 @@ from tongue.cli import app
 
 ROOT = Path(__file__).parents[1]
 MANUAL = "\n".join(path.read_text("utf-8") for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))])
-LAYERS = """core io tracking speech articulation trajectories feedback pipeline store school live training demo ui cli
-__main__""".split()
+LAYERS = """core io tracking speech articulation trajectories feedback explanation pipeline store school live training
+demo ui cli __main__""".split()
 
 
 def examples(language):

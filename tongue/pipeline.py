@@ -20,7 +20,7 @@ from tongue.speech.language import ASSUMED
 from tongue.speech.word_times import NO_MODEL, NOISY, ScoredWords, check_text, scored_words
 from tongue.tracking.scan import Scan, scan
 from tongue.trajectories.carrying import with_word_times
-from tongue.trajectories.curves import curves_of, word_distances
+from tongue.trajectories.curves import beyond_natives, curves_of, word_distances
 from tongue.trajectories.mutis import mutis_of
 from tongue.trajectories.peaks import find_peaks
 from tongue.trajectories.results import Curves, Method
@@ -120,11 +120,12 @@ def recompare(earlier: Comparison, learner: Reading, references: Sequence[Readin
 def _with_curves(earlier: Comparison, learner: Reading, references: Sequence[Reading], method: Method) -> Comparison:
     curves = curves_of(learner, references, method)
     distances = word_distances(learner.words, curves)
+    beyond = beyond_natives(curves, references, method) if len(curves.times) else None
     return replace(
         earlier,
         method=method,
         curves=curves,
-        peaks=find_peaks(curves, learner, references),
+        peaks=find_peaks(curves, learner, references, beyond),
         words=tuple(replace(judged, distance=far) for judged, far in zip(earlier.words, distances, strict=True)),
         models=tuple(reference.name for reference in references if reference.is_model),
     )

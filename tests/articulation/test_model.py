@@ -17,11 +17,11 @@ from tongue.articulation.gestures import gestures_of
 from tongue.articulation.model import NativeModel, builtin_references, shipped_model
 from tongue.articulation.observation import observe
 from tongue.articulation.offset import find_offset
-from tongue.articulation.target import target_contours, target_for
 from tongue.core.geometry import resample
 from tongue.core.numerics import auc
 from tongue.core.reading import Reading
 from tongue.core.signals import Contours
+from tongue.explanation.targets import target_contours, target_for
 from tongue.feedback.calibration import shipped_calibration
 from tongue.training.articulation.corpus import Clip, load_clips
 from tongue.training.articulation.regression import regress, sums_of

@@ -10,21 +10,25 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as some
 
+from benchmarks.simulated import reader
 from tests import made
 from tests.planting import plant
 from tongue.core.errors import TongueError
 from tongue.core.signals import Word
 from tongue.feedback.results import Judgement
-from tongue.io.audio import AUDIO_RATE
+from tongue.io.audio import AUDIO_RATE, wav_bytes
+from tongue.io.textgrid import write_words
 from tongue.store.boundaries import room_for
 from tongue.store.recordings import recordings
 from tongue.store.tally import Tally
 from tongue.ui.home.heat_map import heat_map, shade
 from tongue.ui.review import actions, findings
+from tongue.ui.review.housekeeping import _offset_in_words
 from tongue.ui.review.scenes import LessonScenes, Scene, clips_for
 from tongue.ui.shared import parts
 from tongue.ui.shared.acoustics import HIGHEST_HZ, spectrogram, waveform
 from tongue.ui.shared.matching import Matcher
+from tongue.ui.student.listening import beside
 
 
 @pytest.fixture
@@ -100,6 +104,28 @@ def test_without_a_path_speakers_meet_at_the_words_boundaries(school, lesson):
     mine, native = Matcher(school, replace(lesson, comparison=lost)).parts(word.start, word.end, natives=1)
     theirs = native.reading.words[made.RAIN]
     assert [native.time_of(time, mine) for time in (word.start, word.end)] == pytest.approx([theirs.start, theirs.end])
+
+
+def test_one_model_is_shown_beside_a_tongue_and_none_beside_audio_alone(store, tmp_path):
+    spoken = made.stored(store, made.contour_file(tmp_path / "seen.csv", 1), "Aiko")
+    (tmp_path / "seen.TextGrid").rename(tmp_path / "heard.TextGrid")
+    (tmp_path / "heard.wav").write_bytes(wav_bytes(0.3 * np.sin(np.arange(5 * AUDIO_RATE) / 9), AUDIO_RATE))
+    for stored, models in ((spoken, [False, True]), (made.stored(store, tmp_path / "heard.wav", "Botan"), [False])):
+        lesson = current_lesson(store, stored)
+        [answer] = clips_for(store, lesson, [LessonScenes(lesson).of_word(made.RAIN)])
+        assert [clip.model for clip in answer["clips"]] == models
+        parts = beside(Matcher(store, lesson).parts(0.5, 1, natives=1), lesson.words[:1])
+        assert [part.is_model for part in parts if part.reading.has_contours] == (models if stored is spoken else [])
+
+
+def test_each_files_offset_is_shown(store, tmp_path):
+    first = made.stored(store, made.contour_file(tmp_path / "first.csv", 1), "Aiko")
+    assert _offset_in_words(store, first) == "Offset: audio and picture are taken to be in step"
+    late = made.contour_file(tmp_path / "late.csv", 2)
+    words = [word.moved(word.start + 0.15, word.end + 0.15) for word in reader(2, text=made.TEXT).words]
+    write_words(late.with_suffix(".TextGrid"), words[:6], words[-1].end)
+    both = made.stored(store, late, "Aiko", lesson=first.id)
+    assert re.search(r"file 1, .* in step; in file 2, the audio came 0.1\d s later", _offset_in_words(store, both))
 
 
 def test_an_action_on_a_text_that_has_changed_is_refused(school, lesson):

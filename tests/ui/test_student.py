@@ -18,6 +18,7 @@ from tests.planting import plant
 from tongue.articulation.results import Departure
 from tongue.core.errors import TongueError
 from tongue.core.signals import Phone, Word
+from tongue.explanation.sketches import sketches
 from tongue.feedback.cues import ADDED, cue_book
 from tongue.feedback.translation import in_language
 from tongue.io.audio import AUDIO_RATE
@@ -34,7 +35,7 @@ from tongue.store.removal import delete_recordings
 from tongue.store.speakers import set_language
 from tongue.ui.shared.lesson_cues import sound_cue, word_cue
 from tongue.ui.shared.matching import Matcher
-from tongue.ui.shared.mouth import mouth, sketches
+from tongue.ui.shared.mouth import mouth
 from tongue.ui.student import listening, markup
 from tongue.ui.student.focus import foci
 from tongue.ui.student.progress import progress

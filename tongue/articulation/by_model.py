@@ -5,13 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from tongue.articulation.departure import departure_between
-from tongue.articulation.fit import Fit, Speaker, speaker_of
+from tongue.articulation.fit import Fit, Speaker, modelled_points, speaker_of
 from tongue.articulation.gestures import Gestures
 from tongue.articulation.likelihood_ratios import by_substitute, contrasts, said_instead, weigh_substitutes
 from tongue.articulation.model import NativeModel
 from tongue.articulation.observation import moments_in
 from tongue.articulation.results import Departure, TongueEvidence, Unseen, WordEvidence
-from tongue.articulation.target import target_points
 from tongue.articulation.tracing import Kind, kinds_of, tracing_of
 from tongue.core.geometry import POINTS, usable
 from tongue.core.notes import Note
@@ -83,7 +82,7 @@ def _departure(learner: Reading, kind: Kind, speaker: Speaker, fitted: Fit, gest
     seen = speaker.observation
     time = (seen.gestures.start[gesture] + seen.gestures.end[gesture]) / 2
     row = int(nearest(seen.times, time))
-    mine, target = seen.points[row, :POINTS], target_points(speaker, fitted, seen.times[row : row + 1])[0]
+    mine, target = seen.points[row, :POINTS], modelled_points(speaker, fitted.gain, seen.times[row : row + 1])[0]
     times, _, confidence = usable(learner.contours)
     sure = confidence[nearest(times, seen.times[row] - speaker.lag)]
     sure = np.interp(np.linspace(0, 1, POINTS), np.linspace(0, 1, len(sure)), sure)

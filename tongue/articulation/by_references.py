@@ -74,7 +74,7 @@ def by_references(learner: Reading, references: Sequence[Reading]) -> TongueEvid
             return None
         rows = rows_of(word, None if phone is None else learner.words[word].phones[phone])
         row = rows[usual[rows].argmax()]
-        nearest = references[np.where(usable[:, word], distances[:, row], np.inf).argmin()]
+        nearest = references[int(np.where(usable[:, word], distances[:, row], np.inf).argmin())]
         matched, shape = match(learner, nearest), profile_of(nearest)
         mine, native = shape.outline(matched.target[row] + matched.excess[row]), shape.outline(matched.target[row])
         return departure_between(mine, native, np.sqrt(matched.weight[row]), float(samples.times[row]))

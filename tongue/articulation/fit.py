@@ -8,11 +8,16 @@ from tongue.articulation.gestures import gestures_of
 from tongue.articulation.model import NativeModel, Natives
 from tongue.articulation.observation import Observation, observe, pose_onto
 from tongue.articulation.offset import NEARLY_IN_STEP, agreement
+from tongue.articulation.probe import flat
 from tongue.articulation.tracing import Kind, tracing_of
+from tongue.core.geometry import POINTS
 from tongue.core.reading import Reading
 
 _USUAL_SAMPLES = 10
 """Natives' gain and noise, which are both 1, count as this many samples of the speaker's."""
+
+_LEAST_GAIN = 0.8
+"""A speaker who hardly moves is still shown nearly a native's movement."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,3 +88,13 @@ def fit(speaker: Speaker, stiffness: float, units: np.ndarray | None = None) -> 
     noise = float(((residual * weighted_residual).sum() / dimensions + _USUAL_SAMPLES) / (samples + _USUAL_SAMPLES))
     pull = (seen.activation.T @ weighted_residual).reshape(len(units), 2, -1)
     return Fit(targets @ to_speaker, units, gain, noise, pull)
+
+
+def modelled_points(speaker: Speaker, gain: float, times: np.ndarray) -> np.ndarray:
+    """(times, 11) complex, like the speaker's tracing: the model's movement about the speaker's own shape."""
+    seen, gain = speaker.observation, max(gain, _LEAST_GAIN)
+    strayed = speaker.moved - gain * speaker.natives.movement(seen.gestures, seen.times)
+    across, up = np.split(seen.slow_part(flat(strayed), times), 2, axis=1)
+    posed = speaker.rest + across + 1j * up + gain * speaker.natives.movement(seen.gestures, times)
+    turn, shift = speaker.pose
+    return np.asarray((posed[:, :POINTS] - shift) / turn)

@@ -19,7 +19,7 @@ ADDED = "added"
 
 CREDIT = N_("These tips were written by an AI model. If one seems strange, ask your teacher.")
 
-_MOVES = {
+MOVES = {
     ("tip", "raise"): N_("Lift the tip of your tongue a little more."),
     ("tip", "lower"): N_("Keep the tip of your tongue a little lower."),
     ("tip", "forward"): N_("Bring the tip of your tongue a little further forward."),
@@ -97,7 +97,7 @@ class Cue:
     def measured(self, departure: Departure | None) -> str:
         """The measured correction in words; empty, and so not to be drawn, unless it is confident and agrees."""
         move = (departure.part, departure.direction) if departure else None
-        return _(_MOVES[move]) if move in self.moves and move else ""
+        return _(MOVES[move]) if move in self.moves and move else ""
 
 
 @cache

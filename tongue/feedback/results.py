@@ -142,6 +142,7 @@ class Comparison:
             "value": peak.value,
             "word": None if peak.word is None else self.words[peak.word].word.text,
             "index": peak.word,
+            "beyond_natives": peak.beyond_natives,
             "references": [match and {"time": match[0], "frame": match[1]} for match in peak.matches],
         }
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tongue.articulation.placement import moved_with_tongue
-from tongue.articulation.target import target_for
 from tongue.core.signals import Contours, Phone
+from tongue.explanation.targets import target_for
 from tongue.live.drills import Prompt
 from tongue.live.overlay import Overlay
 from tongue.store.attempts import Filmed

@@ -9,7 +9,7 @@ import msgspec
 from tongue.core.options import Options
 from tongue.core.reading import Reading
 from tongue.feedback.results import VERSION
-from tongue.store import corrections, pieces, releases
+from tongue.store import corrections, media, pieces, releases
 from tongue.store.database import Store
 from tongue.store.recordings import NO_TRACKER, decode_options, recording, save_tracings, update
 from tongue.store.sets import announce
@@ -60,9 +60,19 @@ class Joined:
     """A staged media folder; None if the lesson is just its only take."""
 
 
+@dataclass(frozen=True)
+class _Offset:
+    offset: float | None = 0.0
+
+
 def takes(store: Store, number: int) -> list[Take]:
     """In the order in which they came. `Stored.pieces` says where each is heard in the lesson."""
     return [Take(**vars(row)) for row in store.rows("FROM takes WHERE recording_id = ? ORDER BY id", number)]
+
+
+def offset_of(store: Store, take: Take) -> float | None:
+    """As `Reading.offset`. Each take has its own."""
+    return media.load_part(store.media / take.media / media.READING, _Offset).offset
 
 
 def all_takes(store: Store) -> list[Take]:

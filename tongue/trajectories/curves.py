@@ -1,6 +1,7 @@
 """A learner's distance from each reference along the DTW path, under any method."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -10,9 +11,11 @@ from tongue.articulation.profile import profile_of
 from tongue.core.numerics import mean
 from tongue.core.reading import Reading
 from tongue.core.signals import Word
-from tongue.trajectories.peaks import error_curves
+from tongue.trajectories.peaks import NATIVE_PERCENTILE, error_curves, limit_against_models
 from tongue.trajectories.results import Curves, Method
 from tongue.trajectories.warping import Rows, after_stream, follow, trajectories
+
+_NATIVES_COMPARED = 3
 
 
 def curves_of(learner: Reading, references: Sequence[Reading], method: Method) -> Curves:
@@ -48,6 +51,26 @@ def local_costs(readings: Sequence[Reading], native: int, method: Method, rows: 
     everyone = trajectories(readings, method)
     mine, theirs = after_stream(everyone[0], everyone[native], rows, method)
     return np.asarray(cdist(theirs[::step], mine[::step]))
+
+
+def relative_distance(curves: Curves) -> np.ndarray:
+    """(n,): the mean distance from the references, over that of the reading's median moment."""
+    distance = mean(curves.distances)
+    known = distance[np.isfinite(distance)]
+    return np.asarray(distance / (np.median(known) + 1e-12)) if len(known) else distance
+
+
+def beyond_natives(curves: Curves, references: Sequence[Reading], method: Method) -> np.ndarray | None:
+    """(n,): where the learner is further from the references than a few of those get from each other.
+
+    Models are more alike than people, so against them the limit is what real natives reached, which is known for the
+    default method. None if there is nothing to go by.
+    """
+    filmed = [reference for reference in references if reference.has_contours][:_NATIVES_COMPARED]
+    if any(reference.is_model for reference in filmed):
+        return relative_distance(curves) > limit_against_models() if method == Method() else None
+    among = np.concatenate([[], *(relative_distance(curves_of(a, [b], method)) for a, b in pairwise(filmed))])
+    return relative_distance(curves) > np.nanpercentile(among, NATIVE_PERCENTILE) if np.isfinite(among).any() else None
 
 
 def word_distances(words: Sequence[Word], curves: Curves) -> list[float | None]:

@@ -1,6 +1,7 @@
 """The paper's error curve, and its peaks traced back to every speaker's frame."""
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from tongue.articulation.matching import RATE
 from tongue.core.numerics import mean
+from tongue.core.paths import SHIPPED
 from tongue.core.reading import Reading
 from tongue.trajectories.results import Curves, Peak
 
@@ -16,6 +18,18 @@ WINDOW = RATE // 2
 
 MOST_PEAKS = 20
 _APART = 0.25
+_AROUND = 2
+"""Samples by which the correlation may move a peak from the greatest distance."""
+
+LIMIT_FILE = SHIPPED / "models" / "tongue-peaks.json"
+
+NATIVE_PERCENTILE = 99.5
+"""Of the moments of natives' speech, by their relative distance: a higher peak is beyond what natives show."""
+
+
+@cache
+def limit_against_models() -> float:
+    return float(LIMIT_FILE.read_text("utf-8"))
 
 
 def windowed_correlation(one: np.ndarray, other: np.ndarray, width: int = WINDOW) -> np.ndarray:
@@ -41,8 +55,10 @@ def error_curves(times: np.ndarray, matched: np.ndarray, distances: np.ndarray) 
     return Curves(times, matched, distances, mean(correlations), np.where(np.isnan(error), mean(distances), error))
 
 
-def find_peaks(curves: Curves, learner: Reading, references: Sequence[Reading]) -> tuple[Peak, ...]:
-    """The highest local maxima, highest first, at least a quarter of a second apart."""
+def find_peaks(
+    curves: Curves, learner: Reading, references: Sequence[Reading], beyond: np.ndarray | None = None
+) -> tuple[Peak, ...]:
+    """The highest local maxima, highest first, at least a quarter of a second apart. `beyond` is `beyond_natives`."""
     error = np.nan_to_num(curves.error)
     padded = np.pad(error, 1)
     tops = np.flatnonzero((error > padded[:-2]) & (error >= padded[2:]) & (error > 1e-9))
@@ -61,6 +77,13 @@ def find_peaks(curves: Curves, learner: Reading, references: Sequence[Reading]) 
         matches = (
             None if np.isnan(t) else frame(r, t) for r, t in zip(references, curves.matched[:, top], strict=True)
         )
-        return Peak(*frame(learner, time), float(error[top]), word, tuple(matches), float(time))
+        return Peak(
+            *frame(learner, time),
+            float(error[top]),
+            word,
+            tuple(matches),
+            float(time),
+            None if beyond is None else bool(beyond[max(0, top - _AROUND) : top + _AROUND + 1].any()),
+        )
 
     return tuple(map(peak, chosen))

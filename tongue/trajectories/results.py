@@ -43,6 +43,8 @@ class Peak:
     """Each reference's time and frame."""
     moment: float
     """Its place on the curves, within half a frame of `time`."""
+    beyond_natives: bool | None = None
+    """Whether the tongue is further from the references here than natives get from each other; None if not known."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,10 +1,9 @@
 """What was found in a lesson, in plain words for the teacher."""
 
 from collections import Counter
-from collections.abc import Sequence
 
-from tongue.articulation.results import Contrast
 from tongue.core.signals import LEFT_OUT
+from tongue.explanation.contrast import State
 from tongue.feedback.cues import topic_name
 from tongue.feedback.results import Basis, Judgement, PhoneJudgement, Verdict
 from tongue.feedback.wording import reason
@@ -22,7 +21,12 @@ _FINE: dict[Basis | None, str] = {
 }
 _CERTAINTIES = ((0.9, "Very likely wrong"), (0.5, "Probably wrong"))
 """By the least probability."""
-_HALF_APART = 0.5
+
+CONTRASTS: dict[State, str] = {
+    "merged": "The tongue makes these alike",
+    "unclear": "Too close to call",
+    "apart": "The tongue keeps these apart",
+}
 
 
 def headline(lesson: Lesson) -> str:
@@ -97,23 +101,3 @@ def _mistake(phone: PhoneJudgement, basis: Basis | None) -> str:
     if phone.instead:
         return f"{verb} like {topic_name(ipa(phone.instead))}"
     return "had a vowel added after it" if phone.added else f"{verb} wrong"
-
-
-def contrasts(measured: Sequence[Contrast]) -> list[dict[str, str]]:
-    """A sentence for each state that any contrast is in."""
-    openings = {
-        "merged": "The tongue makes these alike",
-        "unclear": "Too close to call",
-        "apart": "The tongue keeps these apart",
-    }
-    found = []
-    for state, opening in openings.items():
-        if pairs := [" / ".join(map(ipa, one.phones)) for one in measured if _state(one) == state]:
-            found.append({"state": state, "sentence": f"{opening}: {', '.join(pairs)}."})
-    return found
-
-
-def _state(contrast: Contrast) -> str:
-    if contrast.separation + 2 * contrast.error < _HALF_APART:
-        return "merged"
-    return "apart" if contrast.separation - 2 * contrast.error > _HALF_APART else "unclear"

@@ -14,7 +14,7 @@ from tongue.store import recordings
 from tongue.store.database import Store
 from tongue.store.recordings import Stored, load_reading
 from tongue.store.removal import delete_recordings
-from tongue.store.takes import Take, takes
+from tongue.store.takes import Take, offset_of, takes
 from tongue.ui.review.exporting import exports
 from tongue.ui.shared.choices import analysis_options
 from tongue.ui.shared.parts import confirmed, done, reporting, text
@@ -46,14 +46,20 @@ def housekeeping(store: Store, stored: Stored) -> None:
 
 
 def _offset_in_words(store: Store, stored: Stored) -> str:
-    offset = load_reading(store, stored).offset
+    each = [_offset_of_take(take, offset_of(store, take)) for take in takes(store, stored.id)]
+    if len(set(each)) > 1:
+        each = [f"in file {number}, {words}" for number, words in enumerate(each, 1)]
+    return f"Offset: {'; '.join(dict.fromkeys(each))}"
+
+
+def _offset_of_take(take: Take, offset: float | None) -> str:
     if offset is None:
-        return "Offset: none was found at which the tongue moves with the words"
-    source = "" if stored.used_options().offset is None else ", as you set it"
+        return "none was found at which the tongue moves with the words"
+    source = "" if take.used_options().offset is None else ", as you set it"
     if abs(offset) < _IN_STEP:
-        return f"Offset: audio and picture are taken to be in step{source}"
+        return f"audio and picture are taken to be in step{source}"
     side = "later" if offset > 0 else "earlier"
-    return f"Offset: the audio came {abs(offset):.2f} s {side} than the picture{source or ', as Tongue found'}"
+    return f"the audio came {abs(offset):.2f} s {side} than the picture{source or ', as Tongue found'}"
 
 
 def _offset(store: Store, stored: Stored) -> None:
@@ -64,7 +70,8 @@ def _offset(store: Store, stored: Stored) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         label, key = "Seconds by which the audio comes later", f"{stored.id}-{stored.revision}"
         offset = st.number_input(label, -60.0, 60.0, float(now), 0.02, key=f"offset-seconds-{key}", width=280)
-        if st.button("Use this offset", key=f"use-offset-{stored.id}"):
+        tip = "For every file of the lesson." if stored.takes > 1 else None
+        if st.button("Use this offset", help=tip, key=f"use-offset-{stored.id}"):
             _analyse_again(store, stored, replace(options, offset=offset))
         if options.offset is not None and st.button("Let Tongue find it", key=f"find-offset-{stored.id}"):
             _analyse_again(store, stored, replace(options, offset=None))

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from tongue.explanation.contrast import state_of
 from tongue.feedback.cues import topic_name
 from tongue.speech.phones import ipa
 from tongue.store import corrections, decisions
@@ -18,6 +19,7 @@ from tongue.ui.review import findings
 from tongue.ui.review.actions import text_stamp
 from tongue.ui.review.scenes import CONTEXT, LessonScenes, stretches_of
 from tongue.ui.shared import wording
+from tongue.ui.shared.explaining import Explainer
 from tongue.ui.shared.lesson_cues import sound_cue
 from tongue.ui.shared.shell import distinct
 
@@ -30,7 +32,7 @@ class Overview:
     def __init__(self, store: Store, lesson: Lesson, asked_sound: str | None = None) -> None:
         """`asked_sound` is the one to open with."""
         self.store, self.lesson, self.result = store, lesson, lesson.comparison
-        self.scenes = LessonScenes(lesson)
+        self.scenes, self.explainer = LessonScenes(lesson), Explainer(store, lesson, for_teacher=True)
         self.asked_sound = asked_sound if asked_sound in lesson.tally else None
 
     def data(self) -> Data:
@@ -45,7 +47,7 @@ class Overview:
             "comment": lesson.learner.comment,
             "words": [self._word(position) for position in range(len(lesson.words))],
             "sounds": self.sounds,
-            "contrasts": findings.contrasts(self.result.contrasts),
+            "contrasts": self._contrasts(),
             "stretches": self.stretches,
             "peaks": [self._peak(rank, peak) for rank, peak in enumerate(self.result.peaks)],
             "curves": _curves(self.result.curves, wording.reference_names(lesson)),
@@ -111,8 +113,22 @@ class Overview:
             "judged": lesson.tally[sound].judged,
             "fine": sorted({*lesson.instances(sound, "ok")} - {*positions}),
             "finding": findings.of_sound(lesson, sound),
+            "shown": self.explainer.of(sound),
             "cue": sound_cue(self.store, lesson, sound).how,
         }
+
+    def _contrasts(self) -> list[Data]:
+        """The pairs that are in each state, each with its explanation and a word to show beside that."""
+
+        def pair(one: str, other: str) -> Data:
+            positions = (i for i, word in enumerate(self.lesson.words) if word.said and one in self.lesson.sounds(i))
+            return {"name": f"{one} / {other}", "shown": self.explainer.of(one, other), "position": next(positions, 0)}
+
+        return [
+            {"state": state, "opening": opening, "pairs": pairs}
+            for state, opening in findings.CONTRASTS.items()
+            if (pairs := [pair(*map(ipa, one.phones)) for one in self.result.contrasts if state_of(one) == state])
+        ]
 
     @cached_property
     def stretches(self) -> list[Data]:
@@ -157,7 +173,8 @@ class Overview:
 
     def _peak(self, rank: int, peak: Peak) -> Data:
         scene = self.scenes.of_peak(peak)
-        return {"rank": rank, "position": peak.word, "time": peak.time, "value": peak.value, "scene": scene}
+        place = {"rank": rank, "position": peak.word, "time": peak.time, "scene": scene}
+        return place | {"value": peak.value, "beyond_natives": peak.beyond_natives}
 
     def _comparing(self) -> Data:
         lesson, method = self.lesson, self.result.method

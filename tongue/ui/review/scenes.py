@@ -14,7 +14,7 @@ from tongue.store.corrections import SHORTEST_WORD
 from tongue.store.database import Store
 from tongue.store.lesson import Lesson
 from tongue.trajectories.results import Peak
-from tongue.ui.shared.acoustics import spectrogram_jpeg
+from tongue.ui.shared.acoustics import formants, spectrogram_jpeg
 from tongue.ui.shared.clips import Clip, audio_of, clip, one_frame
 from tongue.ui.shared.lesson_cues import worst_phone
 from tongue.ui.shared.matching import Matcher, Part
@@ -29,7 +29,7 @@ _STRETCH = 4.0
 _UNSAID = 0.3
 """Seconds offered to a last word that was not found."""
 _REFERENCES_SHOWN = 2
-_SPECTROGRAM_COLUMNS = 600
+_SPECTROGRAM_COLUMNS, _FORMANT_COLUMNS = 600, 120
 
 
 @dataclass(frozen=True)
@@ -98,11 +98,17 @@ def clips_for(store: Store, lesson: Lesson, scenes: Iterable[Scene]) -> list[dic
 
     def clips(scene: Scene) -> list[Clip]:
         parts = matcher.parts(scene.start, scene.end, _REFERENCES_SHOWN, CONTEXT)
+        if parts[-1].is_model:  # the models are much alike, and say nothing beside audio alone
+            parts = parts[: 2 if parts[0].reading.has_contours else 1]
         if scene.still:
             return [one_frame(store, part, _label(part), part.time_of(scene.at, parts[0])) for part in parts]
         learner, *others = (clip(store, part, _label(part)) for part in parts)
         if (samples := audio_of(store, parts[0])) is not None:
-            learner = replace(learner, spectrogram=spectrogram_jpeg(samples, _SPECTROGRAM_COLUMNS))
+            learner = replace(
+                learner,
+                spectrogram=spectrogram_jpeg(samples, _SPECTROGRAM_COLUMNS),
+                formants=formants(samples, _FORMANT_COLUMNS).round(),
+            )
         return [learner, *others]
 
     return [{"scene": scene, "clips": clips(scene)} for scene in scenes]

@@ -1,8 +1,10 @@
-"""A stretch of audio as a waveform and a spectrogram. Samples run from -1 to 1, at `AUDIO_RATE`."""
+"""A stretch of audio as a waveform, a spectrogram and formants. Samples run from -1 to 1, at `AUDIO_RATE`."""
 
 import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from scipy.linalg import solve_toeplitz
+from scipy.signal import resample_poly
 
 from tongue.io.audio import AUDIO_RATE
 
@@ -15,6 +17,12 @@ _PRE_EMPHASIS = 0.97
 _RANGE_DB = 55
 _QUIETEST_FULL_SCALE = 0.02
 """Quieter audio is not magnified, so that silence looks silent."""
+
+_FORMANT_RATE, _FORMANT_WINDOW, _POLES = 11_000, 275, 12
+"""Up to 5.5 kHz, in windows of 25 ms, with two poles for each of five formants and two for the voice's slope."""
+_WIDEST_FORMANT_HZ, _LOWEST_FORMANT_HZ = 500, 200
+_VOICED_SHARE = 0.1
+"""A window is taken for a vowel if it is this loud beside the loudest, and most of its energy is low."""
 
 
 def waveform(samples: np.ndarray, columns: int) -> np.ndarray:
@@ -37,3 +45,21 @@ def spectrogram(samples: np.ndarray, columns: int) -> np.ndarray:
 
 def spectrogram_jpeg(samples: np.ndarray, columns: int) -> bytes:
     return cv2.imencode(".jpg", spectrogram(samples, columns), [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()
+
+
+def formants(samples: np.ndarray, columns: int) -> np.ndarray:
+    """(columns, 3): F1 to F3 in Hz by linear prediction; NaN where the audio is quiet or a hiss."""
+    low = resample_poly(samples, _FORMANT_RATE, AUDIO_RATE)
+    centres = ((np.arange(columns) + 0.5) * len(low) / columns).astype(int)
+    frames = sliding_window_view(np.pad(low, _FORMANT_WINDOW // 2 + 1), _FORMANT_WINDOW + 1)[centres]
+    levels = frames.std(axis=1)
+    loud = levels > _VOICED_SHARE * max(levels.max(), _QUIETEST_FULL_SCALE)
+    found = np.full((columns, 3), np.nan)
+    for column in np.flatnonzero(loud & (np.diff(frames).std(axis=1) < levels)):
+        frame = (frames[column, 1:] - _PRE_EMPHASIS * frames[column, :-1]) * np.hamming(_FORMANT_WINDOW)
+        lags = np.correlate(frame, frame, "full")[_FORMANT_WINDOW - 1 : _FORMANT_WINDOW + _POLES]
+        poles = np.roots([1, *-solve_toeplitz(lags[:-1], lags[1:])])
+        hertz, widths = np.array([np.angle(poles) / 2, -np.log(abs(poles))]) * _FORMANT_RATE / np.pi
+        resonances = np.sort(hertz[(hertz > _LOWEST_FORMANT_HZ) & (widths < _WIDEST_FORMANT_HZ)])[:3]
+        found[column, : len(resonances)] = resonances
+    return found

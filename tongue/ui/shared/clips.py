@@ -8,9 +8,11 @@ from typing import Any
 import cv2
 import numpy as np
 
-from tongue.articulation.target import target_contours
 from tongue.articulation.tracing import LEAST_CONFIDENCE
 from tongue.core.reading import Reading, per_reading
+from tongue.explanation.mouth import Posed, Roof, posed
+from tongue.explanation.targets import target_contours
+from tongue.feedback.translation import _
 from tongue.io.audio import AUDIO_RATE, wav_bytes
 from tongue.io.movie import BLUE, ORANGE, draw
 from tongue.store import media
@@ -18,7 +20,9 @@ from tongue.store.database import Store
 from tongue.store.recordings import Stored, audio_path, load_playback, load_reading
 from tongue.tracking import frame_cache
 from tongue.tracking.msd import spline
+from tongue.tracking.window import Window
 from tongue.ui.shared.acoustics import waveform
+from tongue.ui.shared.explaining import palate_in
 from tongue.ui.shared.matching import Part
 from tongue.ui.shared.parts import data_url
 
@@ -44,6 +48,8 @@ class Clip:
     audio: bytes | None = None
     waveform: np.ndarray = field(default_factory=lambda: np.zeros(0))
     spectrogram: bytes | None = None
+    formants: np.ndarray = field(default_factory=lambda: np.zeros(0))
+    palate_label: str = ""
 
 
 def clip(store: Store, part: Part, label: str) -> Clip:
@@ -67,8 +73,14 @@ def one_frame(store: Store, part: Part, label: str, time: float) -> Clip:
 
 def _silent_clip(store: Store, part: Part, label: str, rows: np.ndarray) -> Clip:
     contours, playback = part.reading.contours, _playback(store, part)
-    palate, imported = (playback.overlays.get(name) for name in ("palate", "imported"))
-    target = _target(part.reading) if part.is_learner else None
+    imported = playback.overlays.get("imported")
+    palate = palate_in(store, part.stored, part.reading, playback) if part.stored and len(rows) else None
+    label_of_palate, target = "" if palate is None else _("palate"), None
+    if part.is_learner and len(rows) and (tongue := posed(part.reading)):
+        target, roof = _target_and_roof(part.reading, tongue, palate)
+        if palate is None:
+            palate = tongue.in_picture(part.reading, roof.points[None], contours.times[rows[:1]])[0]
+            label_of_palate = _("typical palate")
 
     def in_picture(points: Any) -> np.ndarray:
         return np.zeros(0) if points is None or not len(points) else playback.window.from_picture(points).round(1)
@@ -83,8 +95,9 @@ def _silent_clip(store: Store, part: Part, label: str, rows: np.ndarray) -> Clip
         confident=contours.confidence[rows].mean(axis=1) >= LEAST_CONFIDENCE,
         target=in_picture(None if target is None else target[rows]),
         imported=in_picture(imported and np.array([imported.at(time) for time in contours.times[rows]])),
-        palate=in_picture(palate and palate.points[np.isfinite(palate.points).sum(axis=(1, 2)).argmax()]),
+        palate=in_picture(palate),
         pictures=_pictures(store, part.stored, playback, rows),
+        palate_label=label_of_palate,
     )
 
 
@@ -147,10 +160,17 @@ _stored_playback = lru_cache(maxsize=12)(load_playback)
 
 @per_reading
 def _model_playback(reading: Reading) -> media.Playback:
-    return media.Playback(frame_cache.window_around(reading.contours))
+    return media.Playback(frame_cache.window_around(reading.contours) if reading.has_contours else Window(0, 0, 1))
 
 
 @per_reading
-def _target(reading: Reading) -> np.ndarray | None:
-    """(frames, points, 2): where the tongue should be in each frame."""
-    return target_contours(reading, reading.contours.times) if reading.has_contours else None
+def _by_palate(_reading: Reading) -> dict[bytes, tuple[np.ndarray | None, Roof]]:
+    return {}
+
+
+def _target_and_roof(reading: Reading, tongue: Posed, palate: np.ndarray | None) -> tuple[np.ndarray | None, Roof]:
+    """Where the tongue should be in each frame, (frames, points, 2), and the roof of the mouth."""
+    known, key = _by_palate(reading), b"" if palate is None else palate.tobytes()
+    if key not in known:
+        known[key] = target_contours(reading, reading.contours.times, palate), tongue.roof(reading, palate)
+    return known[key]

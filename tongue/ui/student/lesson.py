@@ -12,6 +12,7 @@ from tongue.io.audio import AUDIO_RATE, wav_bytes
 from tongue.speech import voice
 from tongue.store.database import Store
 from tongue.store.lesson import Lesson
+from tongue.ui.shared.explaining import Explainer
 from tongue.ui.shared.lesson_cues import word_cue
 from tongue.ui.shared.matching import Matcher
 from tongue.ui.shared.parts import component, data_url, text
@@ -27,6 +28,7 @@ STRETCH = 10
 class LessonView:
     def __init__(self, store: Store, lesson: Lesson) -> None:
         self.store, self.lesson, self.matcher = store, lesson, Matcher(store, lesson)
+        self.explainer = Explainer(store, lesson)
 
     def show(self) -> None:
         st.html(markup.summary(self.lesson))
@@ -51,7 +53,7 @@ class LessonView:
     def _card(self, number: int, focus: Focus) -> None:
         lesson, key = self.lesson, f"focus-{self.lesson.id}-{number}"
         with st.container(border=True, key=key):
-            st.html(markup.focus(lesson, number, focus))
+            st.html(markup.focus(lesson, number, focus, self.explainer.of(focus.cue.topic)))
             self._hear(focus.cue.pair or focus.cue.words)
             attempts = [attempt for attempt in (focus.worst, focus.best) if attempt]
             # The first attempt has the model beside it.
@@ -132,6 +134,6 @@ class LessonView:
 
     def _player(self, start: float, end: float, positions: list[int], at: float, key: str, natives: int = 1) -> None:
         words = [self.lesson.words[position] for position in positions]
-        parts = [listening.voiced(part, words) for part in self.matcher.parts(start, end, natives)]
+        parts = listening.beside(self.matcher.parts(start, end, natives), words)
         wording = PlayerWording(_("Play"), _("Slow"), _("target"), _("The tongue: {}"))
         player(self.store, parts, [listening.label(part) for part in parts], at, key=f"player-{key}", wording=wording)

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from tongue.core.signals import Word
+from tongue.core.signals import Contours, Word
 from tongue.feedback.translation import _
 from tongue.io.audio import AUDIO_RATE
 from tongue.speech import voice
@@ -18,9 +18,20 @@ spoken = lru_cache(maxsize=128)(voice.say)
 
 
 def label(part: Part) -> str:
+    if part.stored is None and not part.reading.has_contours:
+        return _("Computer voice")
     if part.stored is None:
         return _("Computer tongue") if part.audio is None else _("Computer tongue and voice")
     return name(part.stored.speaker, _("Me") if part.is_learner else _("Native speaker"))
+
+
+def beside(parts: Sequence[Part], words: Sequence[Word]) -> list[Part]:
+    """The learner's part and the others, voiced. Beside audio alone a model is only a voice, or is left out."""
+    heard = [voiced(part, words) for part in parts]
+    if parts[0].reading.has_contours:
+        return heard
+    kept = (part for part in heard if not part.is_model or part.audio is not None)
+    return [replace(p, reading=replace(p.reading, contours=Contours.empty())) if p.is_model else p for p in kept]
 
 
 def voiced(part: Part, words: Sequence[Word]) -> Part:

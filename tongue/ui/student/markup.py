@@ -12,6 +12,7 @@ from tongue.feedback.results import Verdict
 from tongue.feedback.translation import N_, _, current_language, ngettext
 from tongue.store.lesson import Lesson
 from tongue.store.speakers import Speaker
+from tongue.ui.shared.explaining import Shown
 from tongue.ui.shared.lesson_cues import worst_phone
 from tongue.ui.shared.mouth import mouth
 from tongue.ui.student.focus import Attempt, Focus
@@ -90,11 +91,13 @@ def count(lesson: Lesson, sound: str, *, named: bool = False) -> str:
     return f'<p class="tongue quiet" {figures}>{escape(" ".join(sentences))}</p>'
 
 
-def focus(lesson: Lesson, number: int, chosen: Focus) -> str:
-    """One thing to work on: its name, how often it went wrong, and its cue."""
+def focus(lesson: Lesson, number: int, chosen: Focus, shown: Shown | None = None) -> str:
+    """One thing to work on: its name, how often it went wrong, its cue, and what the scan shows of it."""
     title = f'<h3 class="tongue focus"><span>{number}</span>{escape(topic_name(chosen.cue.topic))}</h3>'
     counts = (count(lesson, sound, named=chosen.cue.topic == ADDED) for sound in chosen.sounds)
-    return title + "".join(counts) + cue(chosen.cue, lesson, chosen.worst)
+    pooled = shown is not None and shown.corrects  # then that stands in for the correction of one word
+    scan = paragraphs([shown.sentence], "measured") + shown.html if shown else ""
+    return title + "".join(counts) + cue(chosen.cue, lesson, None if pooled else chosen.worst) + scan
 
 
 def cue(advice: Cue, lesson: Lesson, attempt: Attempt | None) -> str:

@@ -10,6 +10,7 @@ from tongue.store.database import Store
 from tongue.store.lesson import Lesson
 from tongue.store.speakers import Speaker
 from tongue.ui.shared.clips import still
+from tongue.ui.shared.explaining import Explainer
 from tongue.ui.shared.matching import Matcher, Part
 from tongue.ui.shared.parts import web_file
 from tongue.ui.student import listening, markup
@@ -55,7 +56,7 @@ def sign_in_cards(students: Sequence[Speaker], address: str) -> str:
 
 def _focus(store: Store, matcher: Matcher, number: int, focus: Focus) -> str:
     lesson = matcher.lesson
-    html = markup.focus(lesson, number, focus)
+    html = markup.focus(lesson, number, focus, Explainer(store, lesson).of(focus.cue.topic))
     if focus.worst:
         pictures = _stills(store, matcher, markup.moment(lesson, focus.worst), listening.label, natives=1)
         html += f'{markup.attempt_title(lesson, focus.worst, best=False)}<div class="stills">{pictures}</div>'
@@ -69,7 +70,9 @@ def _focus(store: Store, matcher: Matcher, number: int, focus: Focus) -> str:
 def _stills(store: Store, matcher: Matcher, time: float, label: Callable[[Part], str], natives: int) -> str:
     parts = matcher.parts(time - _INSTANT, time + _INSTANT, natives)
     figures = []
-    for part in (part for part in parts if part.reading.has_contours):
+    for part in (
+        part for part in parts if part.reading.has_contours and (parts[0].reading.has_contours or not part.is_model)
+    ):
         caption, source = escape(label(part)), still(store, part, part.time_of(time, parts[0]))
         figures.append(f'<figure><img alt="{caption}" src="{source}"><figcaption>{caption}</figcaption></figure>')
     return "".join(figures)

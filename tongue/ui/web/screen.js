@@ -31,8 +31,9 @@ export class Screen {
     this.canvas = element("canvas", { width: SIDE * SHARPNESS, height: SIDE * SHARPNESS, role: "img" });
     this.caption = element("figcaption");
     this.legend = element("span", { class: "target-key" }, wording.target);
+    this.palateKey = element("span", { class: "target-key palate" });
     this.audio = element("audio", { preload: "auto" });
-    this.figure = element("figure", { class: role }, this.canvas, this.legend, this.caption, this.audio);
+    this.figure = element("figure", { class: role }, this.canvas, this.legend, this.palateKey, this.caption, this.audio);
   }
 
   load(clip) {
@@ -40,6 +41,7 @@ export class Screen {
     this.caption.textContent = clip.label;
     this.canvas.ariaLabel = this.wording.picture.replace("{}", () => clip.label);
     this.legend.hidden = !clip.target.length;
+    Object.assign(this.palateKey, { textContent: clip.palate_label, hidden: !clip.palate_label });
     this.figure.classList.toggle("audio-alone", !clip.times.length);
     if (clip.audio) this.audio.src = `data:audio/wav;base64,${clip.audio}`;
   }

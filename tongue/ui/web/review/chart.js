@@ -3,6 +3,7 @@ import { button, clamp, dropdown, element, redraw } from "../dom.js";
 
 const PLOT = { left: 14, top: 22, bottom: 104, correlationTop: 112, correlationBottom: 132, labels: 146, height: 150 };
 const MARKER = 20;
+const [BEYOND, USUAL] = ["Beyond what natives show", "Natives differ as much"];
 const PAUSE = 0.06;
 const LETTER_WIDTH = 6.6;
 
@@ -78,6 +79,7 @@ export class Chart {
       curves.names.slice(0, 4).map((name, i) => entry(`distance-${i}`, name)),
       curves.names.length > 4 && element("span", {}, `and ${curves.names.length - 4} more`),
       curves.correlation.length > 0 && [entry("error", "× correlation"), entry("correlation", "correlation r")],
+      this.desk.lesson.peaks.some((peak) => peak.beyond_natives !== null) && entry("beyond", BEYOND.toLowerCase()),
       sentences.length > 1 &&
         dropdown(
           "Sentence",
@@ -131,12 +133,12 @@ export class Chart {
     return [drawing, peaks.map((peak, i) => this.drawMarker(peak, markers[i]))];
   }
 
-  drawMarker({ rank, position, time }, [x, y]) {
+  drawMarker({ rank, position, time, beyond_natives }, [x, y]) {
     const label = `Peak ${rank + 1}: ${this.desk.lesson.words[position]?.text ?? "no word"}, ${time.toFixed(2)} s`;
     const attributes = {
-      class: "peak",
+      class: beyond_natives === false ? "peak usual" : "peak",
       style: `left: ${x}px; top: ${y}px`,
-      title: label,
+      title: beyond_natives === null ? label : `${label}. ${beyond_natives ? BEYOND : USUAL}.`,
       "aria-label": label,
       "data-rank": rank,
     };

@@ -3,6 +3,7 @@ import { decoded, element, problemNotice, redraw } from "../dom.js";
 import { Chart } from "./chart.js";
 import { CommentBox } from "./comment.js";
 import { Comparing } from "./comparing.js";
+import { Explanation } from "./explanation.js";
 import { Passage } from "./passage.js";
 import { Scenes } from "./scenes.js";
 import { Server } from "./server.js";
@@ -23,19 +24,19 @@ class Desk {
     this.server = server;
     this.listeners = new AbortController();
     this.scenes = new Scenes(this.server);
+    this.explanation = new Explanation(this);
     this.stage = new Stage(this);
     this.timeline = new Timeline(this);
     [this.sounds, this.passage, this.word] = [new Sounds(this), new Passage(this), new WordPanel(this)];
     [this.chart, this.comparing] = [new Chart(this), new Comparing(this)];
     this.comment = new CommentBox("Comment on the whole lesson", this);
     this.problem = element("div", { class: "problem", title: "Click to close", onclick: () => this.showProblem(null) });
-    this.contrasts = element("ul", { class: "contrasts", "aria-label": "Contrasts" });
     this.stretches = element("div", { class: "chips" });
     const side = element(
       "div",
       { class: "side" },
       this.sounds.node,
-      this.contrasts,
+      this.explanation.contrasts,
       this.stretches,
       this.passage.node,
       this.comment.node,
@@ -99,7 +100,8 @@ class Desk {
   }
 
   // `position` is a word and `peak` a rank; with neither, `scene` is a stretch of the recording.
-  choose({ position = null, peak = null, sound = this.focus?.sound, scene = null }, { reveal = true } = {}) {
+  // `pair` names a contrast to explain.
+  choose({ position = null, peak = null, sound = this.focus?.sound, scene = null, pair = null }, { reveal = true } = {}) {
     const instance = this.lesson.sounds
       .find((one) => one.sound === sound)
       ?.instances.find((one) => one.position === position);
@@ -107,6 +109,7 @@ class Desk {
       position,
       peak,
       sound,
+      pair,
       scene: scene ?? (this.lesson.peaks[peak] ?? instance ?? this.lesson.words[position]).scene,
     };
     this.stage.stop();
@@ -179,13 +182,10 @@ class Desk {
     const { scene } = focus;
     this.stage.show(scene, focus.selection ?? span, rewind);
     this.timeline.show(scene, focus.position);
-    for (const part of [this.sounds, this.passage, this.word, this.chart, this.comparing]) part.show();
-    const { recording, contrasts, stretches } = lesson;
+    for (const part of [this.sounds, this.passage, this.word, this.chart, this.comparing, this.explanation]) part.show();
+    const { recording, stretches } = lesson;
     this.comment.show(String(recording), lesson.comment, (text) =>
       this.act({ recording, type: "CommentOnLesson", text }),
-    );
-    redraw(this.contrasts, contrasts, () =>
-      contrasts.map(({ state, sentence }) => element("li", { class: state }, sentence)),
     );
     const stretchButton = ({ label, scene }) =>
       element("button", { class: "chip", onclick: () => this.choose({ scene }) }, label);

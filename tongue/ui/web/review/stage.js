@@ -40,11 +40,13 @@ export class Stage {
       speed,
       this.voices,
       loop,
+      desk.explanation.switch,
       correct,
       this.undo,
     );
     playback.screens[0].figure.append(this.readout);
-    this.node = Object.assign(element("div", { class: "player" }, playback.node, controls), { playback });
+    const pictures = element("div", { class: "pictures" }, playback.node, desk.explanation.node);
+    this.node = Object.assign(element("div", { class: "player" }, pictures, controls), { playback });
     allowCorrecting(playback, desk);
   }
 

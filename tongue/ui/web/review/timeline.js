@@ -1,8 +1,9 @@
 // The waveform and spectrogram of the scene, over tiers of phones and words. The chosen word's boundaries drag,
 // and a stretch of the signal can be selected, to hear it and to put the word there.
-import { button, clamp, element, redraw, setText } from "../dom.js";
+import { button, checkbox, clamp, element, redraw, setText } from "../dom.js";
 
 const NUDGE = 0.01;
+const HIGHEST_HZ = 8000;
 const LEAST_DRAG = 4; // pixels
 
 export class Timeline {
@@ -17,7 +18,8 @@ export class Timeline {
     const label = "Place in the recording";
     this.slider = element("input", { type: "range", min: 0, step: 0.1, "aria-label": label, title: label });
     this.slider.onchange = () => desk.lookAt(this.slider.valueAsNumber);
-    this.node = element("div", { class: "timeline" }, this.strip, this.slider);
+    const formants = checkbox("Formants", false, (on) => this.node.classList.toggle("with-formants", on));
+    this.node = element("div", { class: "timeline" }, this.strip, element("div", { class: "below" }, this.slider, formants));
     this.allowSelecting();
   }
 
@@ -79,7 +81,7 @@ export class Timeline {
     return this.low + clamp((event.clientX - box.left) / box.width, 0, 1) * (this.high - this.low);
   }
 
-  drawSignal({ waveform, spectrogram }) {
+  drawSignal({ waveform, spectrogram, formants }) {
     if (!spectrogram) return element("p", { class: "quiet" }, "This recording has no audio.");
     const outline = [
       ...waveform.map((level, i) => `${i},${-level}`),
@@ -98,7 +100,15 @@ export class Timeline {
         draggable: "false",
         src: `data:image/jpeg;base64,${spectrogram}`,
       }),
+      this.drawFormants(formants),
+      [2, 4, 6].map((kHz) => element("span", { class: "hertz", style: `--share: ${(1000 * kHz) / HIGHEST_HZ}` }, `${kHz} kHz`)),
     ];
+  }
+
+  drawFormants(columns) {
+    const dots = columns.flatMap((column, i) => column.filter(Boolean).map((hz) => `M${i + 0.5} ${HIGHEST_HZ - hz}h0`));
+    const box = { viewBox: `0 0 ${columns.length} ${HIGHEST_HZ}`, preserveAspectRatio: "none" };
+    return element("svg", { class: "formants", role: "img", "aria-label": "F1 to F3", ...box }, element("path", { d: dots.join("") }));
   }
 
   extent({ start, end }) {
