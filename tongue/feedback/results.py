@@ -9,6 +9,7 @@ from tongue.core.signals import LEFT_OUT, Phone, PhoneEvidence, Word
 from tongue.feedback import wording
 from tongue.feedback.calibration import Calibration
 from tongue.feedback.cues import cue_for
+from tongue.feedback.tokens import arpabet, diagnosis_json
 from tongue.speech.phones import sound_of
 from tongue.trajectories.results import Curves, Method, Peak
 
@@ -126,6 +127,7 @@ class Comparison:
     def to_json(self) -> dict[str, Any]:
         return {
             "words": [_word_json(index, judgement) for index, judgement in enumerate(self.words)],
+            **diagnosis_json(self.words, self.calibration),
             "peaks": [self._peak_json(peak) for peak in self.peaks],
             "offset": self.offset,
             "features": self.method.features,
@@ -166,13 +168,13 @@ def _word_json(index: int, judgement: Judgement) -> dict[str, Any]:
 
 def _phone_json(judged: PhoneJudgement) -> dict[str, Any]:
     return {
-        "phone": _arpabet(judged.phone.symbol),
+        "phone": arpabet(judged.phone.symbol),
         **_span(judged.phone),
         "score": judged.score,
         "verdict": judged.verdict,
-        "heard": None if judged.instead == LEFT_OUT else _arpabet(judged.instead),
+        "heard": None if judged.instead == LEFT_OUT else arpabet(judged.instead),
         "left_out": judged.instead == LEFT_OUT,
-        "added": _arpabet(judged.added),
+        "added": arpabet(judged.added),
     }
 
 
@@ -180,8 +182,3 @@ def _span(said: Word | Phone) -> dict[str, float | None]:
     if said.end <= said.start:
         return {"start": None, "end": None}
     return {"start": round(said.start, 4), "end": round(said.end, 4)}
-
-
-def _arpabet(symbol: str | None) -> str | None:
-    """The pronouncing dictionary's set, which writes schwa as AH."""
-    return "AH" if symbol == "AX" else symbol
