@@ -69,7 +69,7 @@ def tongue() -> None:
     show("vowels/, it11 to it14 as the learners", vowels.by_condition())
     show("The same learners' distances under each stream: one swap in twelve words", vowels.by_stream())
     show("Each same-words video against altered copies of itself", copies.against_copies())
-    show("Each same-words video against the other two speakers", copies.against_others())
+    show("Each same-words video and its copies against the model", copies.against_the_model())
 
 
 @app.command()

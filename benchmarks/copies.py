@@ -1,6 +1,7 @@
-"""A real video against altered copies of itself, and against the other speakers' videos."""
+"""A real video against altered copies of itself, and against the native model."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import permutations
 from pathlib import Path
@@ -81,13 +82,16 @@ def _row(plain: Reading, clean: Sequence[Comparison], references: Sequence[Readi
 
 
 def against_copies() -> Iterator[dict[str, object]]:
-    for plain, variants in map(copies_of, SAME_WORDS):
+    """With no phones, as in another language, since English is never judged against references."""
+    for stem in SAME_WORDS:
+        plain, *variants = (
+            replace(reading, words=tuple(replace(word, phones=()) for word in reading.words))
+            for reading in (copies_of(stem)[0], *copies_of(stem)[1])
+        )
         clean = [compare(one, [plain]) for one in variants] + [compare(plain, [one]) for one in variants]
         yield _row(plain, [*clean, compare(plain, variants)], variants[:2])
 
 
-def against_others() -> Iterator[dict[str, object]]:
-    readings = [copies_of(stem)[0] for stem in SAME_WORDS]
-    for plain in readings:
-        others = [reading for reading in readings if reading is not plain]
-        yield _row(plain, [compare(plain, chosen) for chosen in (others, others[:1], others[1:])], others)
+def against_the_model() -> Iterator[dict[str, object]]:
+    for plain, variants in map(copies_of, SAME_WORDS):
+        yield _row(plain, [compare(reading) for reading in (plain, *variants)], ())

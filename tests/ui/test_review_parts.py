@@ -18,6 +18,7 @@ from tongue.core.signals import Word
 from tongue.feedback.results import Judgement
 from tongue.io.audio import AUDIO_RATE, wav_bytes
 from tongue.io.textgrid import write_words
+from tongue.school.lessons import current_lesson
 from tongue.store.boundaries import room_for
 from tongue.store.recordings import recordings
 from tongue.store.tally import Tally

@@ -152,7 +152,7 @@ def by_substitute(unit: int, ratios: np.ndarray) -> dict[str | None, float]:
     """One gesture's ratios, (units,), as in `WordEvidence.ratios`."""
     found: dict[str | None, float] = {}
     for other in np.flatnonzero(_LINGUAL & (_SYMBOLS[unit] != _SYMBOLS)):
-        found[symbol_of(other)] = max(float(ratios[other]), found.get(symbol_of(other), -np.inf))
+        found[str(_SYMBOLS[other])] = max(float(ratios[other]), found.get(_SYMBOLS[other], -np.inf))
     if len(usual := ratios[_usual()[unit] > 0]):
         found[None] = float(np.logaddexp.reduce(usual) - np.log(len(usual)))
     return found

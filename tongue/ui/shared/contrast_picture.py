@@ -42,7 +42,7 @@ def contrast_picture(explanation: Explanation, speaker: str, references: Sequenc
     if correction := explanation.correction:
         part, direction = correction.move
         own.append(arrow(explanation.targets["natives"][0][PARTS[part]].mean(), direction))
-    choices = []
+    choices: list[str] = []
     for name, shapes in explanation.targets.items():
         label = references[name] if isinstance(name, int) else _(_TARGETS[name])
         drawn = _mouth(explanation, _means(shapes), label)
