@@ -19,6 +19,7 @@ from tongue.core.numerics import auc
 from tongue.core.paths import downloads
 from tongue.core.reading import Reading
 from tongue.core.signals import Phone, Word
+from tongue.explanation.contrast import state_of
 from tongue.training.articulation.corpus import Clip, evenly_spaced, every_third_frame, load_clips, traced_as
 from tongue.training.articulation.train import train
 from tongue.training.articulation.trials import CLAIMS, claimed_trials, claiming, tokens
@@ -254,7 +255,7 @@ def contrasts() -> Iterator[Row]:
         for name, group in (("natives", found), ("merged", merged[pair])):
             middle = np.median([contrast.separation for contrast in group]) if group else np.nan
             row[f"{name}: median separation"] = f"{middle:.2f} of {len(group)}"
-        yield row | {"natives called merged": sum(c.separation + 2 * c.error < 0.5 for c in found)}
+        yield row | {"natives called merged": list(map(state_of, found)).count("merged")}
 
 
 def faults() -> Iterator[Row]:

@@ -62,7 +62,8 @@ class Explanation:
 
 
 def state_of(contrast: Contrast) -> State:
-    if contrast.separation + 2 * contrast.error < _HALF_APART:
+    """One token can be a slip of the tracker, and does not show that a pair is merged."""
+    if min(contrast.tokens) > 1 and contrast.separation + 2 * contrast.error < _HALF_APART:
         return "merged"
     return "apart" if contrast.separation - 2 * contrast.error > _HALF_APART else "unclear"
 
