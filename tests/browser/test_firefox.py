@@ -31,7 +31,7 @@ def tab():
 
 def test_a_student_follows_their_link_plays_their_lesson_and_practises(tab, school, tmp_path, speech_model):
     lesson, devices = practising(school)["Aiko"], Devices(tmp_path)
-    plant(school, lesson.id, {"r"})
+    plant(school, lesson.id, {"r"}, targets=["r"])
     decisions.release(school, lesson.id)
     aiko = lesson.speaker.id
     with served(school.folder, "--sign-in") as address, in_language("ja"):

@@ -21,6 +21,7 @@ from tongue.store.cues import set_class_cue
 from tongue.store.exchange import export_set
 from tongue.store.recordings import recordings
 from tongue.store.sets import reference_sets
+from tongue.store.speakers import speakers
 
 MARKER = "Zqxjmarker"
 
@@ -42,7 +43,8 @@ def marked_class(folder):
             grid.read_text().replace('"words"', f'"{MARKER} - words"').replace('"phones"', '"Teacher - words"')
         )
         path.with_name(f"{MARKER}_palate.csv").write_text(f"frame,time,point,x,y\n0,0,0,{MARKER},1\n")
-    (folder / "class.csv").write_text(f"name,folder,notes\n{MARKER} Aiko,{MARKER} a,{MARKER}\n")
+    listed = (f"{MARKER} {name},{MARKER} {name},{MARKER}{name},{name}@{MARKER}.example,{MARKER}\n" for name in "abc")
+    (folder / "class.csv").write_text("name,folder,student id,email,notes\n" + "".join(listed))
     shutil.make_archive(str(folder), "zip", folder)
 
 
@@ -50,6 +52,7 @@ def test_no_private_text_reaches_a_researcher_or_another_school(visitor, store, 
     marked_class(tmp_path / MARKER)
     job = job_for(make_plan(Surveyor(tmp_path).survey(tmp_path / f"{MARKER}.zip")), MARKER)
     assert jobs.run(store, job).summary() == "3 analysed, 0 already stored, 0 failed."
+    assert all(MARKER in person.student_id and MARKER in person.email for person in speakers(store).values())
     set_class_cue(store, "r", "en", MARKER)
     for stored in recordings(store).values():
         lesson = current_lesson(store, stored)

@@ -22,7 +22,8 @@ from tongue.school.lessons import current_lesson, keep_lesson
 from tongue.speech.passage import WOLF
 from tongue.store.backup import back_up
 from tongue.store.credentials import access_codes, issue_codes
-from tongue.store.decisions import comment_on_lesson, release
+from tongue.store.decisions import comment_on_lesson, release, set_targets
+from tongue.store.diagnoses import lesson_diagnoses
 from tongue.store.opening import open_store
 from tongue.store.recordings import recording, recordings
 from tongue.store.removal import delete_recordings
@@ -68,7 +69,7 @@ def test_fifty_flags_are_reviewed_and_released_in_ten_clicks(visitor, room):
     page.evaluate("window.clicks = 0; addEventListener('click', event => (clicks += event.isTrusted), true)")
     press(page, "Start reviewing")
     rested(page)
-    first, second, *_ = room.lesson(aiko).tally
+    first, second, *_ = lesson_diagnoses(room.store, room.lesson(aiko))
     page.get_by_role("button", name="Play all").click()
     last = room.lesson(aiko).instances(first, "different")[2]
     page.wait_for_function("position => document.querySelector('.desk').desk.focus.position >= position", arg=last)
@@ -108,6 +109,7 @@ def test_class_review_student_and_the_report_agree_on_every_count(visitor, room)
     assert counts_in(page) == right
     sees(page, "5 of 9 words flagged")
     expect(page.locator(".passage .word.different")).to_have_count(5)
+    set_targets(room.store, aiko.id, list(right))
     press(page, "Release")
     report = visitor("data:text/html,")
     report.set_content(downloaded(page, "Report")[1].decode())
@@ -118,7 +120,7 @@ def test_class_review_student_and_the_report_agree_on_every_count(visitor, room)
     go(page, "Class")
     sees(page, "5 flagged")
     for sound, (flagged, judged) in right.items():
-        expect(page.locator(f'.heat-map [data-sound="{sound}"]')).to_have_text(f"{flagged} of {judged}")
+        expect(page.locator(f'.heat-map [data-sound="{sound}"]')).to_have_text(f"{flagged} of {judged} ★")
     page.locator('.heat-map [data-sound="θ"] a').click()
     expect(page.locator(".sound.open [data-position]")).to_have_text(["thought"])
     expect(page.locator(".word-panel h3")).to_have_text("thought")

@@ -19,7 +19,7 @@ from tongue.io.textgrid import write_words
 from tongue.school.lessons import current_lesson
 from tongue.speech import voice
 from tongue.store import credentials
-from tongue.store.decisions import annotate, decide, release
+from tongue.store.decisions import annotate, decide, release, set_targets
 from tongue.store.opening import open_store
 from tongue.store.speakers import set_language, speakers
 
@@ -36,7 +36,7 @@ def running(tmp_path_factory):
 
 def released(store, path, name, sounds=None, **more):
     stored = made.stored(store, path, name, **more)
-    lesson = current_lesson(store, stored) if sounds is None else plant(store, stored.id, sounds)
+    lesson = current_lesson(store, stored) if sounds is None else plant(store, stored.id, sounds, targets=sounds)
     release(store, stored.id)
     return lesson
 
@@ -57,9 +57,10 @@ def audio_file(path):
 
 def test_a_student_reads_hears_and_prints_a_lesson_in_both_languages(visitor, running, videos):
     store, address = running
-    lesson = released(store, videos["learner"], "Aiko", {"r", "θ", "-l"})
+    lesson = released(store, videos["learner"], "Aiko", ["r", "θ", "-l"])
     call = made.TEXT.split().index("call")
     decide(store, lesson, [call], "dismissed")
+    set_targets(store, lesson.learner.id, ["r", "θ"])
     annotate(store, lesson, call, comment=made.AWKWARD)
     page = page_of(visitor, address, lesson)
     expect(page.locator("h3.focus")).to_have_text(["1“r” as in “red”", "2“th” as in “think”"])

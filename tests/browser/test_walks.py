@@ -174,6 +174,7 @@ def test_the_demo_from_an_installed_wheel(visitor, store, wheel, videos, tmp_pat
         press(page, "Load the demo class")
         expect(page.get_by_role("button", name="Remove the demo class")).to_be_visible(timeout=300_000)
         expect(page.locator(".heat-map tbody tr")).to_have_count(2)
+        sees(page, "To review: 2")
         for take in TAKES:
             [stored] = [
                 r

@@ -48,8 +48,8 @@ def test_a_workbook_with_a_title_numbers_for_folders_languages_and_groups(tmp_pa
     book.create_sheet("Notes").append(["Bring gel"])
     book.save(path := tmp_path / "class.xlsx")
     assert read_class_list(path) == {
-        "7": Listed(Person("林", language="ja", cohort="1"), role_given=False),
-        "8": Listed(Person("Ann", language="en"), role_given=False),
+        "7": Listed(Person("林", language="ja", cohort="1", student_id="7"), role_given=False),
+        "8": Listed(Person("Ann", language="en", student_id="8"), role_given=False),
     }
 
 
@@ -105,3 +105,11 @@ def test_a_colon_from_a_mac_is_a_dash_and_no_file_overwrites_another(tmp_path):
     assert (tmp_path / "out" / "Aiko" / "2027-01-11.mp4").exists()
     with pytest.raises(BadFile, match=r"both named a-b\.mp4"):
         unpack(zipped(tmp_path / "b.zip", ["a:b.mp4", "a-b.mp4"]), tmp_path / "again")
+
+
+def test_a_student_id_and_an_email_are_kept(tmp_path):
+    path = tmp_path / "class.csv"
+    for content, folder in (("Name,ID number,Email address\n", "ann"), ("氏名,学籍番号,メール\n", "007")):
+        path.write_text(f"{content}Ann,007,ann@example.org\n", "utf-8")
+        [(key, listed)] = read_class_list(path).items()
+        assert (key, listed.person.student_id, listed.person.email) == (folder, "007", "ann@example.org")

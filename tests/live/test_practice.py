@@ -83,6 +83,8 @@ def test_a_pair_goes_on_to_its_other_word_after_a_good_try(school, students):
     tries = [(made.word.text, made.verdict) for made in map(student.says, ["light", "right", "right", "light"])]
     assert tries == [("right", "different"), ("right", "ok"), ("light", "different"), ("light", "ok")]
     student.practice.close(wait=True)
+    days = attempts.practice_days(school, students["Aiko"].speaker.id)
+    assert [(day.sound, day.ok, day.different) for day in days] == [("l", 1, 1), ("r", 1, 1)]
 
 
 def test_nothing_is_judged_while_a_clip_plays(school, students):

@@ -1,6 +1,7 @@
 """The teacher's work is never lost, never lands on another word or person, and is counted alike everywhere."""
 
 import random
+from collections import Counter
 from dataclasses import replace
 from datetime import date
 
@@ -13,12 +14,13 @@ from tongue.core.errors import TongueError
 from tongue.core.options import NO_TEXT
 from tongue.feedback.results import PhoneJudgement
 from tongue.io.roster import Person
+from tongue.live.drills import sounds_to_practise
 from tongue.school import reanalysis
 from tongue.school.lessons import catch_up, keep_lesson
 from tongue.store import boundaries, corrections, decisions, removal, reports
 from tongue.store.comparisons import load_lesson
 from tongue.store.recordings import load_reading
-from tongue.store.tally import Tally, by_importance
+from tongue.store.tally import Tally
 
 SEE, THREE, RED, ROAD, CALL, THICK, RAIN, GO = range(8)
 
@@ -46,7 +48,9 @@ WRONG = {
 def agreed(store):
     """Aiko's lesson, once the queries over many lessons are seen to say the same of it."""
     lesson = lesson_of(store, "Aiko")
-    assert list(reports.class_tallies(store)[lesson.learner.id].items()) == list(lesson.tally.items())
+    assert reports.class_tallies(store)[lesson.learner.id] == lesson.tally
+    queried = reports.evidence_of(store, [lesson.learner])[lesson.learner.id]
+    assert (Counter(queried.tokens), queried.scale) == (Counter(lesson.evidence.tokens), lesson.evidence.scale)
     assert reports.word_counts(store, [lesson.learner])[lesson.learner.id] == lesson.counts
     rows = store.rows("FROM reviewed_words WHERE comparison_id = ? ORDER BY position", lesson.id)
     for row, word in zip(rows, lesson.reviewed, strict=True):
@@ -60,7 +64,6 @@ def test_unjudged_words_are_counted_apart(drill):
     judged(drill, WRONG)
     tally = agreed(drill).tally
     assert (tally["r"], tally["k"], tally["d"]) == (Tally(2, 1, 1, 2), Tally(0, 1, 1), Tally(0, 1, 1))
-    assert list(tally)[:2] == ["r", "θ"]
 
 
 def test_dismissing_a_sound_leaves_the_words_other_flag(drill):
@@ -117,10 +120,6 @@ def test_the_next_lesson_to_review_is_of_the_same_class(drill, tmp_path):
         made.stored(drill, path, name, person=Person(name, cohort=cohort))
     assert reports.next_to_review(drill, of(drill, "Botan")).speaker.name == "Daichi"
     assert reports.next_to_review(drill, of(drill, "Chiyo")) is None
-
-
-def test_a_sound_that_is_always_wrong_outranks_one_slip():
-    assert list(by_importance({"θ": Tally(1), "t": Tally(3, 40), "r": Tally(7, 2)})) == ["r", "θ", "t"]
 
 
 def test_two_lessons_of_one_day_are_never_added_together(drill, tmp_path):
@@ -261,4 +260,4 @@ def test_lessons_await_review_by_day_and_name_and_targets_come_first(drill, tmp_
     decisions.set_targets(drill, aiko.id, ["l", "θ"])
     decisions.release(drill, aiko.id)
     assert [reports.next_to_review(drill, of(drill, n)).speaker.name for n in ("Aiko", "Chiyo")] == ["botan", "Zen"]
-    assert lesson_of(drill, "Aiko").sounds_to_work_on == ["l", "θ", "r"]
+    assert list(sounds_to_practise(drill, aiko.speaker.id, released_only=True)) == ["l", "θ", "r"]

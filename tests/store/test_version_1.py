@@ -36,12 +36,18 @@ def assert_as_it_was(store):
             same = ("word", "start", "end", "score", "verdict", "native_duration")
             assert [word[key] for key in same] == [earlier[key] for key in same]
             assert (earlier["advice"] or {}).items() <= (word["advice"] or {}).items()
-        assert (now["peaks"], now["notes"], lesson.older_method) == (then["peaks"], then["notes"], True)
+        assert now["peaks"] == [peak | {"beyond_natives": None} for peak in then["peaks"]]
+        assert (now["notes"], lesson.older_method) == (then["notes"], True)
         assert [lesson.verdict(i) for i in positions] == then["verdicts"]
         assert [lesson.review(i).comment for i in positions] == then["comments"]
         assert [list(lesson.suspected_sounds(i)) for i in positions] == then["flagged_sounds"]
         assert [r and r.speaker.name for r in lesson.references] == then["references"]
         assert reports.tallies(store, [lesson.learner])[lesson.learner.id] == lesson.tally
+        tokens = reports.evidence_of(store, [lesson.learner])[lesson.learner.id].tokens
+        assert sorted(tokens) == sorted(lesson.evidence.tokens)
+        assert {token.sound for token in tokens if token.margin > 0} == {
+            s for s, own in lesson.tally.items() if own.flagged
+        }
     for query, rows in THEN["queries"].items():
         found = json.loads(json.dumps([list(vars(row).values()) for row in store.rows(query)], default=str))
         assert sorted(found, key=str) == sorted(rows, key=str)

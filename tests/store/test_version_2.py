@@ -1,6 +1,7 @@
 """What format 2 added, in a backup and a reference set of simulated speakers. Never remake them."""
 
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import duckdb
@@ -13,7 +14,9 @@ from tongue.store.exchange import import_set
 from tongue.store.opening import open_store
 from tongue.store.preferences import texts
 from tongue.store.recordings import load_reading, recordings
+from tongue.store.reports import evidence_of
 from tongue.store.speakers import edit_speaker, speakers
+from tongue.ui.student.focus import foci
 
 FORMATS = Path(__file__).parent / "formats"
 
@@ -24,6 +27,9 @@ def test_takes_and_the_teachers_work_on_sounds_open_whole(store):
     assert (stored.takes, len(stored.pieces), stored.targets, stored.comment) == (2, 3, ("k",), "Better")
     lesson, go = current_lesson(store, stored), load_reading(store, stored).words[3]
     assert (lesson.flagged_sounds(1), lesson.review(1).cue) == (("k",), "Lift the back")
+    tokens = evidence_of(store, [stored])[stored.id].tokens
+    assert Counter(tokens) == Counter(lesson.evidence.tokens) and len(tokens) > 3
+    assert foci(store, lesson)[0].worst.position == 1
     assert go.phones[0].end - go.start == pytest.approx(0.05)
 
 

@@ -15,6 +15,7 @@ from tests import made
 from tests.planting import plant
 from tongue.core.errors import TongueError
 from tongue.core.signals import Word
+from tongue.feedback.diagnosis import Token, diagnose
 from tongue.feedback.results import Judgement
 from tongue.io.audio import AUDIO_RATE, wav_bytes
 from tongue.io.textgrid import write_words
@@ -57,12 +58,21 @@ def test_silence_looks_silent():
 
 
 def test_few_words_cannot_make_a_dark_cell():
-    assert shade(Tally(0, 9)) < shade(Tally(1, 17)) < shade(Tally(1, 0)) < shade(Tally(7, 2)) < shade(Tally(18, 0))
+    def shade_of(wrong, fine):
+        return shade(*diagnose([Token("r", "red", 3)] * wrong + [Token("r", "red", -9)] * fine))
+
+    assert shade_of(1, 17) == shade_of(1, 0) < shade_of(7, 2) < shade_of(30, 0)
 
 
 def test_the_heat_map_keeps_names_and_sounds_as_text(lesson):
     stored = replace(lesson.learner, speaker=replace(lesson.learner.speaker, name=made.AWKWARD))
-    assert "<img" not in heat_map([(stored, {f'"{made.AWKWARD}': Tally(1, 1)})])
+    assert "<img" not in heat_map([(stored, {}, {f'"{made.AWKWARD}': Tally(1, 1)})])
+
+
+def test_the_heat_map_has_every_flag_and_target(lesson):
+    tallies = {f"sound {number}": Tally(1, 9) for number in range(30)}
+    table = heat_map([(replace(lesson.learner, targets=("ʒ",)), {}, tallies)])
+    assert (table.count('scope="col"'), table.count("★")) == (31, 1)
 
 
 @pytest.mark.parametrize(
@@ -73,7 +83,6 @@ def test_a_flag_says_what_it_rests_on(lesson, basis, standing, verb):
     lesson = with_word(lesson, made.RAIN, replace(lesson.comparison.words[made.RAIN], basis=basis))
     assert findings.standing(lesson, made.RAIN).endswith(f": {standing}")
     assert findings.of_word(lesson, made.RAIN).startswith(f"The r {verb} like ")
-    assert f"({standing})" in findings.of_sound(lesson, "r")
 
 
 def test_a_word_that_was_not_said_is_offered_the_place_between_its_neighbours(school, lesson):

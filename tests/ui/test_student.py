@@ -14,10 +14,10 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from tests import made
-from tests.planting import plant
+from tests.planting import FINE, WRONG, plant
 from tongue.articulation.results import Departure
 from tongue.core.errors import TongueError
-from tongue.core.signals import Phone, Word
+from tongue.core.signals import Phone, PhoneEvidence, Word
 from tongue.explanation.sketches import sketches
 from tongue.feedback.cues import ADDED, cue_book
 from tongue.feedback.translation import in_language
@@ -30,6 +30,7 @@ from tongue.store.comparisons import load_lesson
 from tongue.store.cues import MAX_CUE, class_cues, set_class_cue
 from tongue.store.decisions import annotate, comment_on_lesson, decide, release, set_targets
 from tongue.store.opening import open_store
+from tongue.store.preferences import set_shows_ipa
 from tongue.store.recordings import recording, recordings
 from tongue.store.removal import delete_recordings
 from tongue.store.speakers import set_language
@@ -38,7 +39,7 @@ from tongue.ui.shared.matching import Matcher
 from tongue.ui.shared.mouth import mouth
 from tongue.ui.student import listening, markup
 from tongue.ui.student.focus import foci
-from tongue.ui.student.progress import progress
+from tongue.ui.student.progress import History, progress
 from tongue.ui.student.report import lesson_report
 
 TEXT = "red rain rock rice thick think look very desk cat"
@@ -62,6 +63,7 @@ def again(store, lesson):
 
 def rejudged(lesson, position, sound, **changes):
     """With one sound of one word judged otherwise."""
+    changes = {"score": {"ok": FINE, "unclear": None}.get(changes.get("verdict"), WRONG)} | changes
     words, word = list(lesson.comparison.words), lesson.comparison.words[position]
     phones = tuple(replace(phone, **changes) if phone.sound == sound else phone for phone in word.phones)
     verdict = "different" if any(phone.flagged for phone in phones) else changes.get("verdict", "ok")
@@ -73,32 +75,46 @@ def read(html):
     return unescape(re.sub(r"<style>.*?</style>|<[^>]*>", "", html, flags=re.DOTALL))
 
 
-def test_three_sounds_are_chosen_and_the_teachers_targets_come_first(store, planted):
-    lesson = planted({"r", "θ", "l", "v"})
-    assert [focus.cue.topic for focus in foci(store, lesson)] == ["r", "θ", "l"]
+def test_only_habits_get_cards_and_the_teachers_targets_come_first(store, planted):
+    lesson = planted({"r", "k", "l", "v"})
+    assert [focus.cue.topic for focus in foci(store, lesson)] == ["r", "k"]
     set_targets(store, lesson.learner.id, ["æ", "v"])
-    vowel, *others = foci(store, again(store, lesson))
+    vowel, *others = chosen = foci(store, lesson := again(store, lesson))
     assert [focus.cue.topic for focus in others] == ["v", "r"]
-    assert (vowel.worst, vowel.best.position, vowel.cue.heard) == (None, CAT, "")
+    assert (vowel.worst, vowel.best, vowel.cue.heard) == (None, None, "")  # "cat" is flagged for its k
+    assert re.findall('data-sound="(.)"', markup.later(store, lesson, chosen)) == ["k"]
 
 
-def test_the_worst_attempt_shows_the_cues_mistake_and_the_best_was_judged(store, planted):
-    lesson = rejudged(planted({"r"}), RED, "r", instead="L", score=0.99)
-    lesson = rejudged(lesson, RAIN, "r", score=0.9)
-    lesson = rejudged(lesson, RICE, "r", verdict="unclear", instead=None, score=0.0)
-    lesson = rejudged(lesson, ROCK, "r", score=0.001)
+def test_a_substitute_is_named_only_if_shared_and_the_best_word_is_never_flagged(store, planted):
+    lesson = rejudged(planted({"r"}), RED, "r", instead="L", score=0.9999)
+    lesson = rejudged(lesson, RAIN, "r", score=0.999)
     (focus,) = foci(store, lesson)
-    assert "tap" in focus.cue.heard
-    assert (focus.worst.position, focus.best.position) == (RAIN, ROCK)
-    assert read(markup.attempt_title(lesson, focus.best, best=True)) == "Your closest rock"
-    (focus,) = foci(store, lesson := rejudged(lesson, VERY, "r", verdict="ok", instead=None))
+    assert ("tap" in focus.cue.heard, focus.worst.position, focus.best) == (True, RAIN, None)
+    lesson = rejudged(rejudged(lesson, RICE, "r", instead="W"), VERY, "r", verdict="ok", instead=None)
+    (focus,) = foci(store, lesson)
+    assert focus.cue.heard == ""
     assert read(markup.attempt_title(lesson, focus.best, best=True)) == "Your best very"
 
 
 def test_added_vowels_share_one_card(store, planted):
-    lesson = rejudged(planted(()), DESK, "k", verdict="different", added="UH")
-    (focus,) = foci(store, rejudged(lesson, CAT, "t", verdict="different", added="OW"))
-    assert (focus.cue.topic, set(focus.sounds)) == (ADDED, {"k", "t"})
+    lesson, evidence = planted({"k", "t", "d", "s"}), PhoneEvidence(5, None, "UH", -15, 5)
+
+    def with_vowels(judgement):
+        phones = [
+            replace(p.phone, audio=evidence if p.flagged and p is judgement.phones[-1] else None)
+            for p in judgement.phones
+        ]
+        judged = [
+            p if own.audio else replace(p, verdict="ok", score=FINE)
+            for p, own in zip(judgement.phones, phones, strict=True)
+        ]
+        return replace(judgement, word=replace(judgement.word, phones=tuple(phones)), phones=tuple(judged))
+
+    words = tuple(map(with_vowels, lesson.comparison.words))
+    lesson = replace(lesson, comparison=replace(lesson.comparison, words=words))
+    (focus,) = foci(store, lesson)
+    assert (focus.cue.topic, focus.worst.sound in "ktds") == (ADDED, True)
+    assert "8 of 8 words" in markup.focus(lesson, 1, focus)
 
 
 @pytest.mark.parametrize(("part", "direction", "shown"), [("root", "back", True), ("tip", "raise", False)])
@@ -119,6 +135,7 @@ def test_the_report_has_every_comment_and_count_and_no_native_who_is_not_there(s
     annotate(store, lesson, DESK, comment="Lovely")
     annotate(store, lesson, CAT, cue="Open wide")
     comment_on_lesson(store, lesson.learner.id, "Well read")
+    set_targets(store, lesson.learner.id, ["l", "v", "æ", "θ"])
     report = lesson_report(store, again(store, lesson))
     for words in (f"“red”: {made.AWKWARD}", "“desk”: Lovely", "“cat”: Open wide", "Well read", "Computer tongue"):
         assert words in read(report)
@@ -129,14 +146,17 @@ def test_the_report_has_every_comment_and_count_and_no_native_who_is_not_there(s
     assert sorted(counts) == [("l", "1", "1"), ("r", "4", "5"), ("v", "1", "1"), ("æ", "1", "1"), ("θ", "2", "2")]
 
 
-def test_the_report_is_in_the_students_language_with_no_ipa(store, planted):
+def test_the_report_is_in_the_students_language_with_ipa_only_if_the_teacher_wants_it(store, planted):
     lesson = planted({"r", "θ"})
+    set_targets(store, lesson.learner.id, ["θ"])
     set_language(store, lesson.learner.speaker.id, "ja")
     report = lesson_report(store, again(store, lesson))
     assert '<html lang="ja">' in report
     assert "2027年1月4日" in report
     assert "AIが日本語に翻訳" in report
     assert not re.search("[ɐ-ʯθð]", read(report))
+    set_shows_ipa(store, True)
+    assert "/θ/" in lesson_report(store, again(store, lesson))
 
 
 def test_the_teachers_cues_for_the_class_and_for_a_word(store, planted):
@@ -165,7 +185,7 @@ def test_progress_shows_each_released_lesson_and_calls_nothing_unjudged_fine(sto
     for lesson in (first, second, third):
         keep_lesson(store, lesson)
         release(store, lesson.learner.id)
-    rows = dict(re.findall(r'data-progress="(.+?)">(.*?)</div>', progress(store, first.learner.speaker.id)))
+    rows = dict(re.findall(r'data-progress="(.+?)">(.*?)</div>', progress(History(store, first.learner.speaker.id))))
     assert re.findall("<li><b>(.*?)</b>", rows["r"]) == ["0/5", "1/4", "?"]
     assert rows["r"].count('class="ok"') == 1
     assert re.findall("<li><b>(.*?)</b>", rows["θ"]) == ["2/2"] * 3
@@ -177,7 +197,7 @@ def test_practice_tries_have_bars_of_their_own(store, planted):
     release(store, lesson.learner.id)
     for verdict in ("ok", "ok", "different", "unclear"):
         add_try(store, student, "r", Try(lesson.words[RED], 0, verdict, None, None, None, b"", 1.0))
-    rows = re.findall(r'data-(progress|practice)="r">.*?<li><b>(.*?)</b>', progress(store, student))
+    rows = re.findall(r'data-(progress|practice)="r">.*?<li><b>(.*?)</b>', progress(History(store, student)))
     assert rows == [("progress", "5/5"), ("practice", "2/3")]
 
 
@@ -218,7 +238,7 @@ def test_only_a_teachers_click_downloads_the_voice(store, planted, monkeypatch):
 
 def test_a_released_lesson_whose_natives_are_deleted_still_shows(school):
     people = {stored.speaker.name: stored for stored in recordings(school).values()}
-    lesson = plant(school, people["Aiko"].id, {"r"})
+    lesson = plant(school, people["Aiko"].id, {"r"}, targets=["r"])
     release(school, lesson.learner.id)
     assert "Native speaker" in lesson_report(school, lesson)
     delete_recordings(school, [people[name].id for name in ("Nat One", "Nat Two")])

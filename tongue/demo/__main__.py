@@ -37,7 +37,7 @@ def main() -> None:
         words = [_as_meant(word, take.voice) for word in words]
         write_words(path.with_suffix(".TextGrid"), words, len(audio) / AUDIO_RATE)
     with (DEMO / CLASS_LIST).open("w", encoding="utf-8", newline="") as file:
-        people = dict.fromkeys(astuple(take.person) for take in TAKES)
+        people = dict.fromkeys(astuple(take.person)[:6] for take in TAKES)
         csv.writer(file, lineterminator="\n").writerows(
             [("name", "role", "first language", "accent", "language", "group"), *people]
         )

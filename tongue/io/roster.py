@@ -4,7 +4,7 @@ import unicodedata
 import warnings
 import zipfile
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Literal
@@ -29,8 +29,9 @@ _COLUMNS = {
     "language": ("language", "page language", "言語"),
     "cohort": ("group", "cohort", "study group", "グループ"),
     "folder": ("folder", "file", "id", "student id", "学籍番号"),
+    "student_id": ("id number", "student id", "student number", "学籍番号", "idナンバー", "id"),
+    "email": ("email", "email address", "mail", "メール", "メールアドレス"),
 }
-_COLUMN_HEADED = {heading.replace(" ", ""): column for column, known in _COLUMNS.items() for heading in known}
 _LEARNER = ("learner", "learners", "student", "students", "学生", "生徒", "学習者")
 _NATIVE = (
     "native",
@@ -60,6 +61,9 @@ class Person:
     """The code of the language of their own pages; empty to follow their browser."""
     cohort: str = ""
     """Their group in a study."""
+    student_id: str = ""
+    email: str = ""
+    """These two are the school's, and serve only to export grades."""
 
     def __post_init__(self) -> None:
         if not 0 < len(self.name.strip()) <= MAX_NAME:
@@ -118,6 +122,7 @@ def _listed(path: Path, line: int, row: dict[str, str]) -> Listed:
         found = f"has the language “{row['language'][:30]}” on line {line}"
         raise BadFile(path, f"{found}, where that of the student's pages belongs, such as Japanese or English")
     person = Person(row["name"], role or "learner", row["first_language"], row["accent"], language, row["cohort"])
+    person = replace(person, student_id=row["student_id"][:MAX_NAME], email=row["email"][:MAX_NAME])
     return Listed(person, role_given=role is not None)
 
 
@@ -138,9 +143,10 @@ def _places(header: list[str]) -> dict[str, int]:
     """Where each known column is. Of two headings for one column, the first in `_COLUMNS` wins."""
     letters = ["".join(filter(str.isalnum, unicodedata.normalize("NFKC", heading))) for heading in header]
     places: dict[str, int] = {}
-    for heading, column in _COLUMN_HEADED.items():
-        if heading in letters:
-            places.setdefault(column, letters.index(heading))
+    for column, known in _COLUMNS.items():
+        for heading in (heading.replace(" ", "") for heading in known):
+            if heading in letters:
+                places.setdefault(column, letters.index(heading))
     return places
 
 
@@ -154,7 +160,7 @@ def _find_table(path: Path) -> Table:
 
     def is_header(least: int, header: list[str]) -> bool:
         places = _places(header)
-        return "name" in places and len(places) >= least
+        return "name" in places and len(set(places.values())) >= least
 
     table = find(partial(is_header, 2)) or find(partial(is_header, 1))
     if table is None:

@@ -9,8 +9,9 @@ from tongue.feedback.translation import _
 from tongue.speech.dictionary import listed
 from tongue.speech.phones import counterparts, place, sound_of
 from tongue.store.database import Store
+from tongue.store.diagnoses import diagnosed
 from tongue.store.recordings import Stored, recordings
-from tongue.store.reports import student_tallies, tallies
+from tongue.store.reports import evidence_of, released_evidence, student_tallies, tallies
 
 _MOST_LETTERS = 30
 
@@ -32,7 +33,7 @@ class Prompt:
 @dataclass(frozen=True)
 class Drill:
     sound: str
-    """Under which its tries are counted."""
+    """That of the first word. Each try is counted under its own word's sound."""
     prompts: tuple[Prompt, ...]
 
 
@@ -61,14 +62,14 @@ def lessons_of(store: Store, speaker: int, *, released_only: bool) -> list[Store
 
 
 def sounds_to_practise(store: Store, speaker: int, *, released_only: bool) -> dict[str, Stored]:
-    """The targets and flagged sounds of a student's lessons, each with the newest lesson that has it."""
+    """The targets and flagged sounds of a student's lessons, each with the newest lesson that has it. Within a lesson
+    the targets come first, and then the habits."""
     lessons, found = lessons_of(store, speaker, released_only=released_only), dict[str, Stored]()
     tally = student_tallies(store, speaker) if released_only else tallies(store, lessons)
+    evidence = released_evidence(store, lessons) if released_only else evidence_of(store, lessons)
     for stored in lessons:
-        for sound in (
-            *stored.targets,
-            *(sound for sound, counts in tally.get(stored.id, {}).items() if counts.flagged),
-        ):
+        flagged = {sound for sound, counts in tally.get(stored.id, {}).items() if counts.flagged}
+        for sound in (*stored.targets, *(sound for sound in diagnosed(evidence[stored.id]) if sound in flagged)):
             found.setdefault(sound, stored)
     return found
 

@@ -181,7 +181,7 @@ class Practice:
                 if made.verdict == "ok" and prompt is self.prompt:
                     self._turn += 1
                 self._listeners.judged(prompt, made)
-            attempt = attempts.add_try(self.store, self.speaker, drill.sound, made)
+            attempt = attempts.add_try(self.store, self.speaker, prompt.sound, made)
             if drill is self.drill:
                 self._listeners.stored(attempt)
         except Exception as error:

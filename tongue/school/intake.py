@@ -30,6 +30,8 @@ from tongue.store.takes import Analysis, Joined, Take
 from tongue.store.word_reviews import reviews
 
 MAX_TAKES = 200
+_DEMO_REVIEWED_UNTIL = date(2026, 10, 31)
+"""The demo class comes with its first lesson released, and with the later ones awaiting review."""
 _joining = threading.Lock()
 
 
@@ -142,7 +144,7 @@ def keep(
                 speaker_id=add_speaker(store, person, simulated=simulated),
                 recorded_on=recorded_on,
                 reference_set_id=against and against.id,
-                released=simulated and person.role == "learner",
+                released=simulated and person.role == "learner" and recorded_on <= _DEMO_REVIEWED_UNTIL,
             )
             if person.role == "native":
                 sets.add_to_set(store, number, reference_set, person.accent, simulated=simulated)

@@ -78,7 +78,7 @@ class PracticeDay:
 
 
 def add_try(store: Store, speaker: int, sound: str, made: Try) -> int:
-    """Store a try under the sound that is being practised, and give its id."""
+    """Store a try under the sound that was judged in it, and give its id."""
     with store.staging() as scratch:
         media.save(scratch / "try" / _FILE, made)
         with store.transaction():
@@ -131,3 +131,12 @@ def practice_days(store: Store, speaker: int) -> list[PracticeDay]:
         speaker,
     )
     return [PracticeDay(**vars(row)) for row in rows]
+
+
+def practice_totals(store: Store) -> dict[int, tuple[int, int, int]]:
+    """By speaker: their tries, their good tries, and the days on which they practised."""
+    rows = store.rows(
+        """SELECT speaker_id, count(*) AS tries, count_if(verdict = 'ok')::INTEGER AS good,
+            count(DISTINCT made_at::DATE) AS days FROM attempts GROUP BY ALL"""
+    )
+    return {row.speaker_id: (row.tries, row.good, row.days) for row in rows}

@@ -53,6 +53,11 @@ def set_targets(store: Store, number: int, sounds: Sequence[str]) -> None:
     update(store, number, targets=list(dict.fromkeys(sounds)))
 
 
+def set_pooled(store: Store, number: int, others: Sequence[int]) -> None:
+    """The student's other lessons that count in this one's diagnosis, for as long as they are released."""
+    update(store, number, pooled=sorted(set(others)))
+
+
 def release(store: Store, number: int, released: bool = True) -> None:
     (releases.release if released else releases.take_back)(store, number)
 

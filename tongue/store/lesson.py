@@ -3,12 +3,28 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from tongue.core.signals import Word
+from tongue.feedback.diagnosis import Token
 from tongue.feedback.results import VERSION, Comparison, Judgement, Verdict
+from tongue.feedback.tokens import WordTokens, was_heard, word_tokens
 from tongue.store.recordings import Stored
-from tongue.store.tally import ReviewedWord, Tally, tally_of
+from tongue.store.tally import Evidence, ReviewedWord, Tally, tally_of
 from tongue.store.word_reviews import Decision, Review
+
+
+class Saying(NamedTuple):
+    """A token, and where it is."""
+
+    position: int
+    phone_sound: str
+    """The token's own sound; for an added vowel, that of the phone before it."""
+    token: Token
+
+    @property
+    def flagged(self) -> bool:
+        return self.token.margin > 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,15 +99,29 @@ class Lesson:
         return tally_of(self.reviewed)
 
     @cached_property
+    def tokens(self) -> list[WordTokens]:
+        """For each word, after the teacher's decisions."""
+        result = self.comparison
+        return [
+            word.decided_tokens(word_tokens(judgement, result.calibration), judgement.word.text)
+            for word, judgement in zip(self.reviewed, result.words, strict=True)
+        ]
+
+    def sayings(self, sound: str) -> list[Saying]:
+        """Of a sound of the diagnosis, in the words that were said."""
+        said = (position for position, word in enumerate(self.words) if word.said)
+        by_phone = ((position, *own) for position in said for own in self.tokens[position].items())
+        return [Saying(i, phone, token) for i, phone, tokens in by_phone for token in tokens if token.sound == sound]
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        tokens = tuple(token for word in self.tokens for own in word.values() for token in own)
+        return Evidence(tokens, self.comparison.version, was_heard(self.comparison.words))
+
+    @cached_property
     def counts(self) -> Counter[Verdict]:
         """How many words have each verdict."""
         return Counter(map(self.verdict, range(len(self.words))))
-
-    @property
-    def sounds_to_work_on(self) -> list[str]:
-        """The teacher's targets, then the other sounds that are flagged."""
-        flagged = [sound for sound, tally in self.tally.items() if tally.flagged]
-        return list(dict.fromkeys([*self.learner.targets, *flagged]))
 
     @property
     def to_practise(self) -> list[int]:

@@ -5,10 +5,10 @@ from pathlib import Path
 import duckdb
 
 from tongue.core.errors import BadFile
-from tongue.store import schema, version_1
+from tongue.store import schema, version_1, version_2
 from tongue.store.database import connect
 
-CONVERSIONS = {2: version_1.convert}
+CONVERSIONS = {2: version_1.convert, 3: version_2.convert}
 """What follows a migration's SQL, in the same transaction. Each is given the connection and the store's folder."""
 
 

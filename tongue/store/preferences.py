@@ -1,4 +1,4 @@
-"""The teacher's own texts, and the corrections remembered for each scanner."""
+"""The teacher's own texts and choices, and the corrections remembered for each scanner."""
 
 from collections.abc import Sequence
 
@@ -29,6 +29,17 @@ def add_text(store: Store, title: str, text: str) -> None:
 
 def delete_text(store: Store, title: str) -> None:
     store.execute("DELETE FROM texts WHERE title = ?", title)
+
+
+def shows_ipa(store: Store) -> bool:
+    """Whether students see a sound's IPA beside its key word."""
+    return bool(store.rows("FROM switches_on WHERE name = 'ipa'"))
+
+
+def set_shows_ipa(store: Store, on: bool) -> None:
+    with store.transaction():
+        store.execute("DELETE FROM switches_on WHERE name = 'ipa'")
+        store.insert("switches_on", [{"name": "ipa"}] if on else [])
 
 
 def scanner_setups(store: Store) -> dict[str, Setup]:

@@ -56,6 +56,8 @@ class Stored:
     pieces: Pieces
     targets: tuple[str, ...]
     """The sounds that the teacher chose to work on."""
+    pooled: tuple[int, ...]
+    """The other lessons that the teacher chose to count in its diagnosis."""
     comment: str
     """The teacher's, on the whole lesson."""
     takes: int
@@ -113,6 +115,7 @@ def _recordings(store: Store) -> dict[int, Stored]:
     found = {}
     for row in rows:
         columns: dict[str, Any] = vars(row) | {"pieces": decode(row.pieces), "targets": tuple(row.targets)}
+        columns["pooled"] = tuple(row.pooled)
         found[row.id] = Stored(speaker=people[columns.pop("speaker_id")], **columns)
     return found
 

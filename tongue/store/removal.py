@@ -11,7 +11,7 @@ from tongue.store.recordings import forget_readings
 
 def delete_comparisons(store: Store, numbers: Sequence[int]) -> None:
     with store.transaction():
-        for table in ("words", "phones", "peaks", "comparison_references"):
+        for table in ("words", "phones", "tokens", "peaks", "comparison_references"):
             store.execute(f"DELETE FROM {table} WHERE comparison_id IN ?", list(numbers))
         store.execute("DELETE FROM comparisons WHERE id IN ?", list(numbers))
 

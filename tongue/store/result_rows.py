@@ -1,6 +1,7 @@
-"""A comparison as rows of the tables `words`, `phones` and `peaks`."""
+"""A comparison as rows of the tables `words`, `phones`, `tokens` and `peaks`."""
 
 from tongue.feedback.results import Comparison, Judgement, PhoneJudgement
+from tongue.feedback.tokens import word_tokens
 from tongue.trajectories.results import Peak
 
 Columns = dict[str, object]
@@ -14,6 +15,12 @@ def result_rows(result: Comparison) -> dict[str, list[Columns]]:
             {"position": position, "phone_index": index} | _phone(judged)
             for position, judgement in enumerate(result.words)
             for index, judged in enumerate(judgement.phones)
+        ],
+        "tokens": [
+            {"position": position, "phone_sound": sound} | token._asdict()
+            for position, judgement in enumerate(result.words)
+            for sound, tokens in word_tokens(judgement, result.calibration).items()
+            for token in tokens
         ],
         "peaks": [{"rank": rank} | _peak(peak) for rank, peak in enumerate(result.peaks, 1)],
     }

@@ -214,7 +214,21 @@ MIGRATIONS = [
         tongue DOUBLE[][] NOT NULL
     );
 
+    CREATE TABLE tokens (
+        comparison_id INTEGER NOT NULL,
+        position INTEGER NOT NULL,
+        phone_sound VARCHAR NOT NULL,
+        sound VARCHAR NOT NULL,
+        word VARCHAR NOT NULL,
+        margin DOUBLE NOT NULL,
+        heard VARCHAR
+    );
+    CREATE TABLE switches_on (name VARCHAR NOT NULL);
+
+    ALTER TABLE speakers ADD COLUMN student_id VARCHAR DEFAULT '';
+    ALTER TABLE speakers ADD COLUMN email VARCHAR DEFAULT '';
     ALTER TABLE speakers ADD COLUMN identity VARCHAR;
+    ALTER TABLE recordings ADD COLUMN pooled INTEGER[] DEFAULT [];
     ALTER TABLE recordings ADD COLUMN release_key VARCHAR DEFAULT '';
     CREATE TABLE kept_releases (
         id INTEGER PRIMARY KEY,

@@ -2,6 +2,7 @@
 
 import uuid
 from dataclasses import dataclass, replace
+from typing import Any
 
 from tongue.core.errors import TongueError
 from tongue.io.folders import name_key
@@ -25,13 +26,18 @@ class Speaker:
     """The code of the language of their own pages; empty to follow their browser."""
     cohort: str = ""
     """Their group in a study."""
+    student_id: str = ""
+    email: str = ""
+    """These two are for the teacher alone, like the name."""
 
     def label(self, *, named: bool = True) -> str:
         shown = self.name if named else self.code
         return f"{shown} (simulated)" if self.simulated else shown
 
     def person(self) -> Person:
-        return Person(self.name, self.role, self.first_language, language=self.language, cohort=self.cohort)
+        return Person(
+            self.name, self.role, self.first_language, "", self.language, self.cohort, self.student_id, self.email
+        )
 
 
 def speakers(store: Store) -> dict[int, Speaker]:
@@ -78,6 +84,8 @@ def add_speaker(store: Store, person: Person, *, simulated: bool = False) -> int
             first_language=known.first_language or person.first_language,
             language=known.language or person.language,
             cohort=known.cohort or person.cohort,
+            student_id=known.student_id or person.student_id,
+            email=known.email or person.email,
         )
         if filled != known.person():
             _update(store, known.id, filled)
@@ -91,12 +99,15 @@ def edit_speaker(
     first_language: str,
     language: str | None = None,
     cohort: str | None = None,
+    student_id: str | None = None,
+    email: str | None = None,
 ) -> None:
     """What is None stays as it is."""
     with store.transaction():
         now = speaker_with(store, speaker.id)
-        language, cohort = now.language if language is None else language, now.cohort if cohort is None else cohort
-        person = Person(name, now.role, first_language, language=language, cohort=cohort)
+        given = {"language": language, "cohort": cohort, "student_id": student_id, "email": email}
+        changes: dict[str, Any] = {field: value for field, value in given.items() if value is not None}
+        person = replace(now.person(), name=name, first_language=first_language, **changes)
         other = find_speaker(store, name, simulated=speaker.simulated)
         if other and other.id != speaker.id:
             raise TongueError(f"There is already a speaker called {other.name}: move recordings there instead.")
@@ -122,6 +133,8 @@ def _details(store: Store, person: Person, number: int) -> dict[str, object]:
         "first_language": _spelt_as(first_language, [speaker.first_language for speaker in others]),
         "language": person.language,
         "cohort": _spelt_as(person.cohort, [speaker.cohort for speaker in others]),
+        "student_id": person.student_id.strip(),
+        "email": person.email.strip(),
     }
 
 

@@ -1,16 +1,17 @@
 """What becomes of a word and its sounds once the teacher has decided, and how they are counted. Every page and every
 report counts here. The view `reviewed_words` gives the same decisions to queries."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from tongue.feedback.results import Verdict
+from tongue.feedback.diagnosis import Token
+from tongue.feedback.results import VERSION, Verdict
+from tongue.feedback.tokens import WordTokens
+from tongue.speech.passage import key
 from tongue.store.word_reviews import WHOLE_WORD, Decision
-
-_FINE_WORDS_ASSUMED = 4
-"""Fine words added to each tally when sounds are ranked, so that 1 of 1 does not outrank 7 of 9."""
 
 _DECIDED: dict[Decision, Verdict] = {"confirmed": "different", "dismissed": "ok"}
 
@@ -70,6 +71,44 @@ class ReviewedWord:
 
         return {sound: verdict(sound) for sound in self.all_sounds}
 
+    def decided_tokens(self, found: WordTokens, text: str) -> WordTokens:
+        """With the teacher's decisions as certain. A confirmation is of the errors that Tongue flagged in a sound, or
+        else of the sound itself. A word that the teacher flagged without naming a sound says nothing of any."""
+        if self.decision == "confirmed" and not self.flagged_sounds:
+            found = {}
+        decided = dict(found)
+        for sound in self.all_sounds:
+            tokens = found.get(sound) or [Token(sound, key(text), 0.0)]
+            if self.decision_on(sound) == "dismissed":
+                decided[sound] = [token._replace(margin=-math.inf) for token in tokens]
+            elif self.decision_on(sound) == "confirmed":
+                likeliest = max(tokens, key=lambda token: (token.sound == sound, token.margin))
+                wrong = [token for token in tokens if token.margin > 0] or [likeliest]
+                decided[sound] = [token._replace(margin=math.inf) if token in wrong else token for token in tokens]
+        return decided
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A lesson's tokens, after the teacher's decisions."""
+
+    tokens: tuple[Token, ...] = ()
+    version: int = VERSION
+    heard: bool = False
+    """Whether the audio was judged, and not the tongue alone."""
+
+    @property
+    def scale(self) -> tuple[int, bool]:
+        """Two lessons' rates can be compared only if this is the same."""
+        return self.version, self.heard
+
+    @property
+    def can_be_marked(self) -> bool:
+        return self.scale == (VERSION, True)
+
+    def of_sound(self, sound: str) -> list[Token]:
+        return [token for token in self.tokens if token.sound == sound]
+
 
 @dataclass(frozen=True)
 class Tally:
@@ -85,22 +124,12 @@ class Tally:
     def judged(self) -> int:
         return self.flagged + self.fine
 
-    @property
-    def importance(self) -> float:
-        """A sound matters more the more words it spoils, and the more regularly it does."""
-        return self.flagged**2 / (self.judged + _FINE_WORDS_ASSUMED)
-
-
-def by_importance(tally: Mapping[str, Tally]) -> dict[str, Tally]:
-    return dict(sorted(tally.items(), key=lambda item: (-item[1].importance, item[0])))
-
 
 def tally_of(words: Iterable[ReviewedWord]) -> dict[str, Tally]:
-    """By sound, the one that matters most first."""
     counts = defaultdict[str, Counter[str]](Counter)
     for word in words:
         for sound, verdict in word.sound_verdicts.items():
             counts[sound][verdict] += 1
         for sound in word.flagged_sounds:
             counts[sound]["undecided"] += word.decision_on(sound) is None
-    return by_importance({s: Tally(n["different"], n["ok"], n["unclear"], n["undecided"]) for s, n in counts.items()})
+    return {s: Tally(n["different"], n["ok"], n["unclear"], n["undecided"]) for s, n in counts.items()}

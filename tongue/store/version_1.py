@@ -24,7 +24,7 @@ from tongue.store.result_rows import result_rows
 
 Fields = dict[str, Any]
 
-_DAMAGED = (FileNotFoundError, msgspec.DecodeError, LookupError, TypeError, ValueError)
+DAMAGED = (FileNotFoundError, msgspec.DecodeError, LookupError, TypeError, ValueError)
 _REASONS = {
     "This word was not heard.": "not_heard",
     "There are no word times.": "no_word_times",
@@ -50,12 +50,12 @@ def convert(connection: duckdb.DuckDBPyConnection, folder: Path) -> None:
         )
     for number, name in connection.execute("SELECT id, media FROM comparisons").fetchall():
         _successor(folder, name, media.COMPARISON, _comparison)
-        with suppress(*_DAMAGED):
-            _add_phones(connection, number, media.load(folder / "media" / f"{name}-2" / media.COMPARISON, Comparison))
+        with suppress(*DAMAGED):
+            add_rows(connection, "phones", number, folder / "media" / f"{name}-2" / media.COMPARISON)
     connection.execute(_ROWS)
     _anchor_reviews(connection, texts)
     for job in folder.glob("jobs/*/job.json"):
-        with suppress(*_DAMAGED):
+        with suppress(*DAMAGED):
             _convert_job(job)
 
 
@@ -133,7 +133,7 @@ def _successor(store: Path, name: str, changed: str, change: Callable[[Fields], 
         (store / "unsettled" / marker.name).touch()
     shutil.rmtree(new, ignore_errors=True)
     new.mkdir()
-    with suppress(*_DAMAGED):
+    with suppress(*DAMAGED):
         fields = change(msgspec.msgpack.decode((old / changed).read_bytes()))
         media.save(new / changed, fields)
     for file in old.iterdir():
@@ -143,13 +143,14 @@ def _successor(store: Path, name: str, changed: str, change: Callable[[Fields], 
     return fields
 
 
-def _add_phones(connection: duckdb.DuckDBPyConnection, number: int, result: Comparison) -> None:
+def add_rows(connection: duckdb.DuckDBPyConnection, table: str, number: int, path: Path) -> None:
+    """Fill one table from a stored comparison's file."""
     import pandas
 
-    if rows := result_rows(result)["phones"]:
-        connection.register("new_phones", pandas.DataFrame(rows).assign(comparison_id=number))
-        connection.execute("INSERT INTO phones BY NAME FROM new_phones")
-        connection.unregister("new_phones")
+    if rows := result_rows(media.load(path, Comparison))[table]:
+        connection.register("new_rows", pandas.DataFrame(rows).assign(comparison_id=number))
+        connection.execute(f"INSERT INTO {table} BY NAME FROM new_rows")
+        connection.unregister("new_rows")
 
 
 def _anchor_reviews(connection: duckdb.DuckDBPyConnection, texts: dict[int, list[str]]) -> None:

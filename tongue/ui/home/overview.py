@@ -1,19 +1,26 @@
-"""The class: what awaits review, which sounds trouble whom, and each speaker's lessons."""
+"""The class: what to teach, what awaits review, which sounds trouble whom, and each speaker's lessons."""
 
 from collections.abc import Sequence
+from datetime import date
 from html import escape
 
 import streamlit as st
 
+from tongue.io.tables import as_csv
+from tongue.school.grades import grade_table
 from tongue.store import reports
+from tongue.store.attempts import practice_totals
 from tongue.store.database import Store
+from tongue.store.diagnoses import class_diagnoses, diagnosed, habits
 from tongue.store.recordings import Stored, recordings
 from tongue.store.speakers import Speaker, speakers
 from tongue.ui.home.heat_map import heat_map
 from tongue.ui.home.links import review_link, show_links
-from tongue.ui.shared.parts import text
+from tongue.ui.home.teaching import Students, class_report, teaching_list
+from tongue.ui.shared.parts import download, text
 from tongue.ui.shared.refreshing import OLDER_METHOD
 from tongue.ui.shared.shell import chosen, link
+from tongue.ui.shared.sound_names import topic_for
 
 _FIRST_IN_LINE = 6
 _SOUNDS_NAMED = 3
@@ -21,8 +28,13 @@ _SOUNDS_NAMED = 3
 
 def class_overview(store: Store) -> None:
     people = _chosen_cohort(list(speakers(store).values()))
+    latest, diagnoses = reports.latest_lessons(store), class_diagnoses(store)
+    students = [(one, diagnoses[one.id]) for one in latest if one.speaker.id in people and one.id in diagnoses]
+    students.sort(key=lambda student: student[0].speaker.name.casefold())
+    if students:
+        _what_to_teach(store, students, [person for person in people.values() if person.role == "learner"])
     _awaiting(store, [one for one in reports.awaiting_review(store) if one.speaker.id in people])
-    _sounds(store, people)
+    _sounds(store, students)
     _lessons(store, people)
 
 
@@ -33,6 +45,22 @@ def _chosen_cohort(people: list[Speaker]) -> dict[int, Speaker]:
         options = {"placeholder": "All classes", "label_visibility": "collapsed", "width": 280}
         cohort = st.selectbox("Class", cohorts, None, key="cohort", **options)  # type: ignore[call-overload]
     return {person.id: person for person in people if cohort in (None, person.cohort) or person.role == "native"}
+
+
+def _what_to_teach(store: Store, students: Students, learners: list[Speaker]) -> None:
+    """The demo's students are left out of the counts and the files once there are real ones."""
+    students = [student for student in students if not student[0].speaker.simulated] or students
+    learners = [person for person in learners if not person.simulated] or learners
+    title = st.session_state.get("cohort") or "All classes"
+
+    def report() -> str:
+        return class_report(title, students, {speaker: own[0] for speaker, own in practice_totals(store).items()})
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader("What to teach first", anchor=False, width="content")
+        download("Class report", f"{title} {date.today()}.html", report)
+        download("Grades for Moodle", f"{title} grades.csv", lambda: as_csv(grade_table(store, learners)))
+    show_links(teaching_list(students), key="to-teach")
 
 
 def _awaiting(store: Store, waiting: list[Stored]) -> None:
@@ -49,15 +77,18 @@ def _awaiting(store: Store, waiting: list[Stored]) -> None:
         show_links(_cards(store, waiting if everyone else waiting[:_FIRST_IN_LINE]), key="waiting")
 
 
-def _sounds(store: Store, people: dict[int, Speaker]) -> None:
-    stored = recordings(store)
-    rows = [(stored[n], tallies) for n, tallies in reports.class_tallies(store).items() if n in stored]
-    rows = sorted((row for row in rows if row[0].speaker.id in people), key=lambda row: row[0].speaker.name.casefold())
+def _sounds(store: Store, students: Students) -> None:
+    tallies = reports.class_tallies(store)
+    rows = [(stored, diagnoses, tallies.get(stored.id, {})) for stored, diagnoses in students]
     if not rows:
         return
     st.subheader("Sounds", anchor=False)
     if table := heat_map(rows):
-        text("Flagged words in each student’s latest lesson. ★ is a target. Click a cell to hear them.", style="quiet")
+        text(
+            "Flagged words in each student’s latest lesson. A habit is in bold, and ★ is a target. "
+            "Click a cell to hear them.",
+            style="quiet",
+        )
         show_links(table, key="heat-map")
     else:
         text("No sound is flagged in any student’s latest lesson.", style="quiet")
@@ -77,13 +108,13 @@ def _lessons(store: Store, people: dict[int, Speaker]) -> None:
 
 
 def _cards(store: Store, lessons: Sequence[Stored]) -> str:
-    counts, tallies = reports.word_counts(store, lessons), reports.tallies(store, lessons)
+    counts, evidence = reports.word_counts(store, lessons), reports.evidence_of(store, lessons)
 
     def card(stored: Stored) -> str:
         words = counts.get(stored.id)
         judged = words and words["different"] + words["ok"]
         result = f"{words['different']} flagged" if words and judged else "no verdicts"
-        sounds = [sound for sound, tally in tallies[stored.id].items() if tally.flagged][:_SOUNDS_NAMED]
+        sounds = [topic_for(sound) for sound in habits(diagnosed(evidence[stored.id]))[:_SOUNDS_NAMED]]
         released = "changed since it was released" if stored.changed_since_release else "released"
         marks = [mark for mark, on in ((released, stored.released), (OLDER_METHOD, stored.older_method)) if on]
         lines = {

@@ -1,12 +1,13 @@
 """The Practise page: choose a sound and a word, say it again and again, and read how the sound is made."""
 
 from collections.abc import Sequence
+from html import escape
 from itertools import islice
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from tongue.feedback.cues import CREDIT, Cue, cue_book, cue_for, topic_name
+from tongue.feedback.cues import CREDIT, Cue, cue_book, cue_for
 from tongue.feedback.drills import built_in_texts, drills_for
 from tongue.feedback.translation import _, current_language
 from tongue.live.drills import drill_of, sounds_to_practise
@@ -16,12 +17,14 @@ from tongue.store.comparisons import load_lesson, released_lesson
 from tongue.store.cues import class_cues
 from tongue.store.database import Store
 from tongue.store.lesson import Lesson
+from tongue.store.preferences import shows_ipa
 from tongue.store.speakers import Speaker
 from tongue.ui.live.devices import devices_data
 from tongue.ui.live.tries import clip_before
 from tongue.ui.shared.lesson_cues import sound_cue
 from tongue.ui.shared.mouth import mouth
-from tongue.ui.shared.parts import component, notice, packed, text
+from tongue.ui.shared.parts import component, notice, packed
+from tongue.ui.shared.sound_names import sound_name
 
 _MOST_WORDS, _MOST_PAIRS, _MOST_OWN_TARGETS = 8, 4, 3
 
@@ -39,7 +42,7 @@ def practise(store: Store, student: Speaker, columns: Sequence[DeltaGenerator], 
         notice("info", _("There is no sound to practise yet. Sounds appear here when your teacher releases a lesson."))
         return
     left, right = columns
-    names = {sound: topic_name(sound) for sound in sounds}
+    names = {sound: sound_name(sound, with_ipa=shows_ipa(store)) for sound in sounds}
     sound = left.selectbox(_("Sound"), sounds, _asked("sound", sounds), names.__getitem__, f"sound-{student.id}")
     lesson = None
     if stored := lessons.get(sound):
@@ -59,12 +62,12 @@ def practise(store: Store, student: Speaker, columns: Sequence[DeltaGenerator], 
         "drill": {"student": student.id, "sound": sound, "words": words, "language": current_language()},
         "name": student.name if teacher else None,
         "letters": [prompt.word.phones[prompt.phone].letters for prompt in drill.prompts] if drill else [],
+        "howTo": [_how_it_is_made(store, prompt.sound) for prompt in drill.prompts] if drill else [],
         "before": clip_before(store, student.id, sound, words[0], lesson),
         "ownTargets": _own_targets(store, student, sound) if teacher else [],
         "phrases": _phrases(),
     }
     component("live/practise", packed(data), key="practiser")
-    _how_it_is_made(sound, cue)
     if not teacher:
         st.caption(
             _(
@@ -100,14 +103,11 @@ def _own_targets(store: Store, student: Speaker, sound: str) -> list[tuple[int, 
     return [(one.id, f"“{one.word}”, {one.made_at:%d %b %H:%M}") for one in islice(filmed, _MOST_OWN_TARGETS)]
 
 
-def _how_it_is_made(sound: str, cue: Cue) -> None:
-    sketch, advice = st.columns([1, 4], vertical_alignment="center")
-    if drawn := mouth(sound):
-        sketch.html(f'<div class="live-sketch">{drawn}</div>')
-    with advice:
-        text(cue.how)
-        if not cue.edited:
-            st.caption(_(CREDIT))
+def _how_it_is_made(store: Store, sound: str) -> str:
+    """HTML, which the page shows while a word with this sound is asked for."""
+    cue = cue_for(sound, edits=class_cues(store, current_language()))
+    credit = "" if cue.edited else f'<p class="tongue quiet">{escape(_(CREDIT))}</p>'
+    return f'<div class="live-sketch">{mouth(sound)}</div><div><p class="tongue">{escape(cue.how)}</p>{credit}</div>'
 
 
 def _phrases() -> dict[str, str]:

@@ -18,6 +18,7 @@ from tongue.store.database import Store
 from tongue.store.lesson import Lesson
 from tongue.store.recordings import recording
 from tongue.ui.review.actions import CUE_BEING_EDITED, AnyAction, EditCue
+from tongue.ui.review.cards import student_cards
 from tongue.ui.review.overview import Overview
 from tongue.ui.review.scenes import Scene, clips_for
 from tongue.ui.shared import access
@@ -113,6 +114,7 @@ def _show(store: Store, lesson: Lesson, asked: Asked, answers: Answers) -> None:
     with st.container():
         if small_print := [str(note) for note in notes if note.code in _SMALL_PRINT]:
             text(" ".join(small_print), style="quiet")
+    student_cards(store, lesson)
     editing = st.session_state.get(CUE_BEING_EDITED)
     if editing and editing.recording == lesson.learner.id:
         _cue_dialog(store, editing)

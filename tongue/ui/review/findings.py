@@ -1,7 +1,5 @@
 """What was found in a lesson, in plain words for the teacher."""
 
-from collections import Counter
-
 from tongue.core.signals import LEFT_OUT
 from tongue.explanation.contrast import State
 from tongue.feedback.cues import topic_name
@@ -78,20 +76,6 @@ def is_doubtful(lesson: Lesson, position: int) -> bool:
 def durations(judgement: Judgement) -> str:
     natives = f"; natives take {judgement.native_duration:.2f} s" if judgement.native_duration else ""
     return f"It lasts {judgement.word.duration:.2f} s{natives}." if judgement.word.said else ""
-
-
-def of_sound(lesson: Lesson, sound: str) -> str:
-    """The commonest mistake among a sound's flags, and how many of them were heard or seen."""
-    judgements = [lesson.comparison.words[position] for position in lesson.instances(sound, "different")]
-    wrong = [(p, word.basis) for word in judgements for p in word.phones if p.flagged and p.sound == sound]
-    if not wrong:
-        return ""
-    mistake, count = Counter(_mistake(*one) for one in wrong).most_common(1)[0]
-    subject = "It" if count == len(wrong) else "Most often it"
-    bases = Counter(word.basis or "seen" for word in judgements if word.verdict == "different")
-    counted = [f"{number} {_BASES[basis]}" for basis, number in bases.most_common()]
-    evidence = ", ".join(counted) if len(bases) > 1 else _BASES[next(iter(bases))]
-    return f"{subject} {mistake} ({evidence})."
 
 
 def _mistake(phone: PhoneJudgement, basis: Basis | None) -> str:

@@ -11,6 +11,7 @@ from tongue.feedback.cues import topic_name
 from tongue.speech.phones import ipa
 from tongue.store import corrections, decisions
 from tongue.store.database import Store
+from tongue.store.diagnoses import lesson_diagnoses
 from tongue.store.lesson import Lesson
 from tongue.store.recordings import load_reading
 from tongue.store.sets import possible_references, reference_sets
@@ -85,7 +86,7 @@ class Overview:
 
     @cached_property
     def sounds(self) -> list[Data]:
-        """Those that Tongue or the teacher flagged, dismissed or not, and the targets."""
+        """Those that Tongue or the teacher flagged, dismissed or not, and the targets. Habits come first."""
         lesson, positions = self.lesson, range(len(self.lesson.words))
         raised: dict[str, list[int]] = {sound: [] for sound in (*lesson.learner.targets, self.asked_sound) if sound}
         for position in positions:
@@ -94,7 +95,12 @@ class Overview:
                 sounds = {""}
             for sound in sounds:
                 raised.setdefault(sound, []).append(position)
-        return [self._sound(sound, raised[sound]) for sound in (*lesson.tally, "") if sound in raised]
+        ranked = [
+            *(sound for sound in lesson_diagnoses(self.store, lesson) if sound in lesson.tally),
+            *lesson.tally,
+            "",
+        ]
+        return [self._sound(sound, raised[sound]) for sound in dict.fromkeys(ranked) if sound in raised]
 
     def _sound(self, sound: str, positions: list[int]) -> Data:
         lesson = self.lesson
@@ -107,14 +113,15 @@ class Overview:
             flagged = Counter(map(lesson.verdict, positions))["different"]
             judged = lesson.counts["different"] + lesson.counts["ok"]
             return shared | {"name": "whole words", "flagged": flagged, "judged": judged, "fine": []}
+        cue = sound_cue(self.store, lesson, sound)
         return shared | {
             "name": topic_name(sound),
             "flagged": lesson.tally[sound].flagged,
             "judged": lesson.tally[sound].judged,
             "fine": sorted({*lesson.instances(sound, "ok")} - {*positions}),
-            "finding": findings.of_sound(lesson, sound),
+            "finding": cue.heard,
             "shown": self.explainer.of(sound),
-            "cue": sound_cue(self.store, lesson, sound).how,
+            "cue": cue.how,
         }
 
     def _contrasts(self) -> list[Data]:

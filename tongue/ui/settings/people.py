@@ -40,8 +40,10 @@ def _details(store: Store, person: Speaker) -> None:
         cohort = left.text_input("Study group", person.cohort, MAX_NAME)
         shown = list(offered).index(person.language) if person.language in offered else 0
         language = right.selectbox("Language of their pages", list(offered), shown, offered.__getitem__)
+        student_id = left.text_input("Student ID", person.student_id, MAX_NAME)
+        email = right.text_input("Email", person.email, MAX_NAME)
         if st.form_submit_button("Save"):
-            edit_speaker(store, person, name, first_language, language, cohort)
+            edit_speaker(store, person, name, first_language, language, cohort, student_id, email)
             done("Saved.")
 
 

@@ -1,4 +1,4 @@
-"""The forms for sign-in and backups."""
+"""The forms for students' pages, sign-in and backups."""
 
 import socket
 from urllib.parse import urlsplit
@@ -6,12 +6,21 @@ from urllib.parse import urlsplit
 import platformdirs
 import streamlit as st
 
-from tongue.store import backup, credentials
+from tongue.store import backup, credentials, preferences
 from tongue.store.database import Store
 from tongue.store.speakers import speakers
 from tongue.ui.shared.callers import LOOPBACK
 from tongue.ui.shared.parts import confirmed, done, download, notice, reporting, text, typed_path
 from tongue.ui.student.report import sign_in_cards
+
+
+def students_section(store: Store) -> None:
+    st.subheader("Students’ pages", anchor=False)
+    shown = preferences.shows_ipa(store)
+    # The key follows the store, so that a tab that was left open cannot undo another's choice.
+    if st.toggle("Show IPA beside each sound’s key word", shown, key=f"ipa-{shown}") != shown:
+        preferences.set_shows_ipa(store, not shown)
+        done("Students now see key words alone." if shown else "Students now see IPA too.")
 
 
 def sign_in_section(store: Store) -> None:

@@ -11,12 +11,13 @@ from tongue.explanation.contrast import explain, partner_of
 from tongue.explanation.mouth import posed
 from tongue.feedback.translation import _
 from tongue.store.database import Store
+from tongue.store.diagnoses import lesson_diagnoses
 from tongue.store.lesson import Lesson
 from tongue.store.media import Playback
 from tongue.store.palates import palate_of
 from tongue.store.recordings import Stored, load_playback, load_reading
 from tongue.ui.shared.contrast_picture import contrast_picture, sentence
-from tongue.ui.shared.lesson_cues import commonest_mistake, sound_cue
+from tongue.ui.shared.lesson_cues import sound_cue
 
 _MOST_REFERENCES = 3
 
@@ -59,13 +60,13 @@ class Explainer:
         ]
 
     def of(self, sound: str, other: str | None = None) -> Shown | None:
-        """By default a sound is set against what was most often said for it. None if the picture does not show it."""
+        """By default a sound is set against what is mostly said for it. None if the picture does not show it."""
         flagged = self.lesson.instances(sound, "different")
-        instead, _added = commonest_mistake(self.lesson, sound, flagged)
+        diagnosis = lesson_diagnoses(self.store, self.lesson).get(sound)
         found = explain(
             self.reading,
             sound,
-            other or partner_of(sound, instead),
+            other or partner_of(sound, diagnosis.heard if diagnosis else None),
             moves=sound_cue(self.store, self.lesson, sound).moves if flagged else (),
             flagged=[self.lesson.words[position] for position in flagged],
             contrasts=self.lesson.comparison.contrasts,

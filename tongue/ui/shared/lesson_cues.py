@@ -1,17 +1,16 @@
 """The cues of a stored lesson, with the teacher's edits, in the current language."""
 
-from collections import Counter
 from dataclasses import replace
 
 from tongue.feedback.cues import Cue, cue_for
+from tongue.feedback.diagnosis import ADDED
 from tongue.feedback.results import PhoneJudgement
 from tongue.feedback.translation import current_language
 from tongue.store.cues import class_cues
 from tongue.store.database import Store
+from tongue.store.diagnoses import lesson_diagnoses
 from tongue.store.lesson import Lesson
-
-Mistake = tuple[str | None, str | None]
-"""What was said instead, and the vowel that was added."""
+from tongue.ui.shared.sound_names import topic_for
 
 
 def word_cue(store: Store, lesson: Lesson, position: int, sound: str | None = None) -> Cue:
@@ -19,14 +18,26 @@ def word_cue(store: Store, lesson: Lesson, position: int, sound: str | None = No
     if sound is None:
         flagged = lesson.flagged_sounds(position)
         sound = max(flagged, key=lambda one: sound_score(lesson, position, one), default="")
-    cue = _cue(store, lesson, sound, [position])
+    phone, seen = worst_phone(lesson, position, sound), lesson.comparison.words[position].basis == "seen"
+    instead, added = (phone.instead, phone.added) if phone else (None, None)
+    cue = cue_for(sound, instead, added, seen=seen, edits=class_cues(store, current_language()))
     own = lesson.own_cue(position)
     return replace(cue, how=own, tip="", moves=(), edited=True) if own else cue
 
 
 def sound_cue(store: Store, lesson: Lesson, sound: str) -> Cue:
-    """For the commonest mistake among the words in which the sound is flagged."""
-    return _cue(store, lesson, sound, lesson.instances(sound, "different"))
+    """It names a substitute only if most of the sound's wrong tokens share it."""
+    sound = taught_sound(lesson, sound)
+    diagnosis = lesson_diagnoses(store, lesson).get(sound)
+    instead = diagnosis.heard if diagnosis and sound != ADDED else None
+    edits = class_cues(store, current_language())
+    return cue_for(topic_for(sound), instead, seen=not lesson.evidence.heard, edits=edits)
+
+
+def taught_sound(lesson: Lesson, sound: str) -> str:
+    """`ADDED` for a sound whose only fault is a vowel after it; else the sound itself."""
+    errors = {token.sound for word in lesson.tokens for token in word.get(sound, ()) if token.margin > 0}
+    return ADDED if errors == {ADDED} else sound
 
 
 def worst_phone(lesson: Lesson, position: int, sound: str) -> PhoneJudgement | None:
@@ -39,22 +50,3 @@ def sound_score(lesson: Lesson, position: int, sound: str) -> float:
     """Higher is worse."""
     phone = worst_phone(lesson, position, sound)
     return (phone.score if phone and phone.score is not None else lesson.comparison.words[position].score) or 0
-
-
-def mistake(lesson: Lesson, position: int, sound: str) -> Mistake:
-    phone = worst_phone(lesson, position, sound)
-    if phone is None:
-        return None, None
-    return (phone.instead, None) if phone.instead else (None, phone.added)
-
-
-def commonest_mistake(lesson: Lesson, sound: str, positions: list[int]) -> Mistake:
-    named = Counter(made for position in positions if any(made := mistake(lesson, position, sound)))
-    return max(named, key=named.__getitem__, default=(None, None))
-
-
-def _cue(store: Store, lesson: Lesson, sound: str, positions: list[int]) -> Cue:
-    commonest = commonest_mistake(lesson, sound, positions)
-    showing = [position for position in positions if mistake(lesson, position, sound) == commonest]
-    seen = all(lesson.comparison.words[position].basis == "seen" for position in showing)
-    return cue_for(sound, *commonest, seen=seen, edits=class_cues(store, current_language()))

@@ -4,8 +4,11 @@ from dataclasses import dataclass
 
 from tongue.feedback.cues import Cue, cue_for
 from tongue.store.database import Store
-from tongue.store.lesson import Lesson
-from tongue.ui.shared.lesson_cues import commonest_mistake, mistake, sound_cue, sound_score
+from tongue.store.diagnoses import habits, lesson_diagnoses
+from tongue.store.lesson import Lesson, Saying
+from tongue.store.preferences import shows_ipa
+from tongue.ui.shared.lesson_cues import sound_cue, sound_score, taught_sound
+from tongue.ui.shared.sound_names import sound_name
 
 MOST = 3
 """Things to work on, unless the teacher has set more targets than this."""
@@ -21,42 +24,49 @@ class Attempt:
 
 @dataclass(frozen=True)
 class Focus:
+    sound: str
+    """Of the diagnosis; empty for words that were flagged as a whole."""
+    name: str
     cue: Cue
-    sounds: tuple[str, ...]
-    """One; or those after which a vowel was added; or none, for words that were flagged as a whole."""
+    is_target: bool
     worst: Attempt | None
     """None for a target that has no flag in this lesson."""
     best: Attempt | None
-    """A fine one if there is any, else the least bad of the others. Never one that was not judged."""
+    """From a word that is fine as a whole, if there is one."""
+
+
+def to_work_on(store: Store, lesson: Lesson) -> list[str]:
+    """The teacher's targets, and then the habits."""
+    return list(dict.fromkeys([*_targets(lesson), *habits(lesson_diagnoses(store, lesson))]))
 
 
 def foci(store: Store, lesson: Lesson) -> list[Focus]:
-    cues = {sound: sound_cue(store, lesson, sound) for sound in lesson.sounds_to_work_on}
-    topics = list(dict.fromkeys(cue.topic for cue in cues.values()))
-    most = max(MOST, len({cues[target].topic for target in lesson.learner.targets}))
-    found = [_focus(lesson, {s: cue for s, cue in cues.items() if cue.topic == topic}) for topic in topics[:most]]
+    most = max(MOST, len(_targets(lesson)))
+    found = [_focus(store, lesson, sound) for sound in to_work_on(store, lesson)[:most]]
     unnamed = [i for i in lesson.to_practise if not lesson.flagged_sounds(i) and lesson.words[i].said]
     if unnamed and len(found) < most:
-        found.append(Focus(cue_for(""), (), Attempt(unnamed[0], "", flagged=True), None))
+        found.append(Focus("", sound_name(""), cue_for(""), False, Attempt(unnamed[0], "", flagged=True), None))
     return found
 
 
-def _focus(lesson: Lesson, cues: dict[str, Cue]) -> Focus:
-    commonest = {sound: commonest_mistake(lesson, sound, lesson.instances(sound, "different")) for sound in cues}
+def _targets(lesson: Lesson) -> list[str]:
+    return list(dict.fromkeys(taught_sound(lesson, target) for target in lesson.learner.targets))
 
-    def attempts(flagged: bool) -> list[Attempt]:
-        instances = [(i, sound) for sound in cues for i in lesson.instances(sound, "different" if flagged else "ok")]
-        return [Attempt(i, sound, flagged) for i, sound in instances if lesson.words[i].said]
 
-    def score(attempt: Attempt) -> float:
-        return sound_score(lesson, attempt.position, attempt.sound)
+def _focus(store: Store, lesson: Lesson, sound: str) -> Focus:
+    diagnosis, sayings = lesson_diagnoses(store, lesson).get(sound), lesson.sayings(sound)
 
-    def shows_the_cue(attempt: Attempt) -> bool:
-        made = mistake(lesson, attempt.position, attempt.sound)
-        return made == commonest[attempt.sound]
+    def score(saying: Saying) -> float:
+        return sound_score(lesson, saying.position, saying.phone_sound)
 
-    wrong, fine = attempts(flagged=True), attempts(flagged=False)
-    worst = max(wrong, key=lambda attempt: (shows_the_cue(attempt), score(attempt)), default=None)
-    others = [attempt for attempt in fine or wrong if worst is None or attempt.position != worst.position]
-    best = min(others, key=lambda attempt: (lesson.verdict(attempt.position) != "ok", score(attempt)), default=None)
-    return Focus(next(iter(cues.values())), tuple(cues), worst, best)
+    def shows_the_cue(saying: Saying) -> bool:
+        return diagnosis is not None and saying.token.heard == diagnosis.heard
+
+    def attempt(saying: Saying | None) -> Attempt | None:
+        return Attempt(saying.position, saying.phone_sound, saying.flagged) if saying else None
+
+    wrong = (saying for saying in sayings if saying.flagged)
+    worst = max(wrong, key=lambda saying: (shows_the_cue(saying), score(saying)), default=None)
+    best = min((saying for saying in sayings if lesson.verdict(saying.position) == "ok"), key=score, default=None)
+    name, cue = sound_name(sound, with_ipa=shows_ipa(store)), sound_cue(store, lesson, sound)
+    return Focus(sound, name, cue, sound in _targets(lesson), attempt(worst), attempt(best))

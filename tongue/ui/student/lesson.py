@@ -5,19 +5,21 @@ from html import escape
 
 import streamlit as st
 
-from tongue.feedback.cues import CREDIT, topic_name
+from tongue.feedback.cues import CREDIT
 from tongue.feedback.drills import built_in_texts, drills_for
 from tongue.feedback.translation import _
 from tongue.io.audio import AUDIO_RATE, wav_bytes
 from tongue.speech import voice
 from tongue.store.database import Store
 from tongue.store.lesson import Lesson
+from tongue.store.preferences import shows_ipa
 from tongue.ui.shared.explaining import Explainer
 from tongue.ui.shared.lesson_cues import word_cue
 from tongue.ui.shared.matching import Matcher
 from tongue.ui.shared.parts import component, data_url, text
 from tongue.ui.shared.player import PlayerWording, player
 from tongue.ui.shared.shell import link
+from tongue.ui.shared.sound_names import sound_name
 from tongue.ui.student import listening, markup
 from tongue.ui.student.focus import Attempt, Focus, foci
 
@@ -28,14 +30,13 @@ STRETCH = 10
 class LessonView:
     def __init__(self, store: Store, lesson: Lesson) -> None:
         self.store, self.lesson, self.matcher = store, lesson, Matcher(store, lesson)
-        self.explainer = Explainer(store, lesson)
+        self.explainer, self.foci = Explainer(store, lesson), foci(store, lesson)
 
-    def show(self) -> None:
+    def show_cards(self) -> None:
         st.html(markup.summary(self.lesson))
         if comments := markup.teachers_words(self.lesson):
             st.html(f'<section class="from-teacher">{comments}</section>')
-        chosen = foci(self.store, self.lesson)
-        if chosen:
+        if chosen := self.foci:
             text(_("What to work on"), "h2")
             text(
                 _("The moving pictures show only the tongue, with its tip on the right. For your lips, use a mirror."),
@@ -43,10 +44,16 @@ class LessonView:
             )
             for number, focus in enumerate(chosen, 1):
                 self._card(number, focus)
+            if later := markup.later(self.store, self.lesson, chosen):
+                st.expander(_("For later")).html(later)
             text(_(CREDIT), style="quiet")
+        elif self.lesson.counts["different"]:
+            text(_("No sound went wrong again and again. Tap a marked word below to see its tip."))
+
+    def show_reading(self) -> None:
         text(_("Your whole reading"), "h2")
         if any(word.said for word in self.lesson.words):
-            self._reading(opened=not chosen)
+            self._reading(opened=not self.foci)
         else:
             self._stretches()
 
@@ -61,7 +68,7 @@ class LessonView:
                 if index < len(attempts):
                     with column:
                         self._attempt(focus, attempts[index], f"{key}-{index}", natives=1 - index)
-            if sound := focus.worst.sound if focus.worst else next(iter(focus.sounds), ""):
+            if sound := focus.worst.sound if focus.worst else focus.sound:
                 link(
                     "pages/practise.py", _("Practise this sound aloud"), student=lesson.learner.speaker.id, sound=sound
                 )
@@ -111,7 +118,10 @@ class LessonView:
             self._play(self._sentence(position) if whole else [position], markup.moment(lesson, attempts[0]), key)
         for attempt in attempts if verdict == "different" else ():
             cue = word_cue(self.store, lesson, position, attempt.sound)
-            st.html(markup.paragraphs([topic_name(cue.topic)], "advice") + markup.cue(cue, lesson, attempt))
+            st.html(
+                markup.paragraphs([sound_name(cue.topic, with_ipa=shows_ipa(self.store))], "advice")
+                + markup.cue(cue, lesson, attempt)
+            )
 
     def _sentence(self, position: int) -> list[int]:
         """The words of its sentence that were said, up to a stretch of them."""

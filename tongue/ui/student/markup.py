@@ -1,21 +1,26 @@
 """A lesson as HTML in the current language, for the student's page and the printed report alike."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date
 from html import escape
 from itertools import groupby
 
 from babel.dates import format_date, format_skeleton
 
-from tongue.feedback.cues import ADDED, Cue, topic_name
+from tongue.feedback.cues import Cue
+from tongue.feedback.diagnosis import ADDED
 from tongue.feedback.results import Verdict
 from tongue.feedback.translation import N_, _, current_language, ngettext
+from tongue.store.database import Store
 from tongue.store.lesson import Lesson
+from tongue.store.preferences import shows_ipa
 from tongue.store.speakers import Speaker
+from tongue.store.tally import Tally
 from tongue.ui.shared.explaining import Shown
 from tongue.ui.shared.lesson_cues import worst_phone
 from tongue.ui.shared.mouth import mouth
-from tongue.ui.student.focus import Attempt, Focus
+from tongue.ui.shared.sound_names import sound_name
+from tongue.ui.student.focus import Attempt, Focus, to_work_on
 
 SIMULATED = N_("This is simulated data from the demo class, not a recording of a real person.")
 VERDICTS: dict[Verdict, str] = {
@@ -71,12 +76,12 @@ def teachers_words(lesson: Lesson) -> str:
     return heading(_("From your teacher")) + paragraphs(notes, "comment") if any(notes) else ""
 
 
-def count(lesson: Lesson, sound: str, *, named: bool = False) -> str:
+def count(lesson: Lesson, sound: str, name: str = "") -> str:
     """How many of the words with a sound are flagged in it."""
-    tally = lesson.tally.get(sound)
+    tally = _added_vowels(lesson) if sound == ADDED else lesson.tally.get(sound)
     if tally is None:
         return paragraphs([_("This text has no word with this sound.")], "quiet")
-    sentences = [f"{topic_name(sound)}:"] if named else []
+    sentences = [f"{name}:"] if name else []
     if tally.judged:
         message = ngettext(
             "{flagged} of {count} word to work on.",
@@ -91,13 +96,26 @@ def count(lesson: Lesson, sound: str, *, named: bool = False) -> str:
     return f'<p class="tongue quiet" {figures}>{escape(" ".join(sentences))}</p>'
 
 
+def _added_vowels(lesson: Lesson) -> Tally:
+    sayings = lesson.sayings(ADDED)
+    flagged = {saying.position for saying in sayings if saying.flagged}
+    return Tally(len(flagged), len({saying.position for saying in sayings} - flagged))
+
+
 def focus(lesson: Lesson, number: int, chosen: Focus, shown: Shown | None = None) -> str:
     """One thing to work on: its name, how often it went wrong, its cue, and what the scan shows of it."""
-    title = f'<h3 class="tongue focus"><span>{number}</span>{escape(topic_name(chosen.cue.topic))}</h3>'
-    counts = (count(lesson, sound, named=chosen.cue.topic == ADDED) for sound in chosen.sounds)
+    title = f'<h3 class="tongue focus"><span>{number}</span>{escape(chosen.name)}</h3>'
+    counts = count(lesson, chosen.sound) if chosen.sound else ""
     pooled = shown is not None and shown.corrects  # then that stands in for the correction of one word
     scan = paragraphs([shown.sentence], "measured") + shown.html if shown else ""
-    return title + "".join(counts) + cue(chosen.cue, lesson, None if pooled else chosen.worst) + scan
+    return title + counts + cue(chosen.cue, lesson, None if pooled else chosen.worst) + scan
+
+
+def later(store: Store, lesson: Lesson, chosen: Sequence[Focus]) -> str:
+    """The counts of the habits that have no card; empty if there are none."""
+    shown, with_ipa = {focus.sound for focus in chosen}, shows_ipa(store)
+    sounds = (sound for sound in to_work_on(store, lesson) if sound not in shown)
+    return "".join(count(lesson, sound, sound_name(sound, with_ipa=with_ipa)) for sound in sounds)
 
 
 def cue(advice: Cue, lesson: Lesson, attempt: Attempt | None) -> str:
@@ -132,7 +150,7 @@ def passage(lesson: Lesson, tag: str = "span") -> str:
 
 def attempt_title(lesson: Lesson, attempt: Attempt, *, best: bool) -> str:
     """The word, with the letters that spell its sound marked."""
-    kind = _("To work on") if not best else _("Your closest") if attempt.flagged else _("Your best")
+    kind = _("Your best") if best else _("To work on")
     word, judged = lesson.words[attempt.position].text, worst_phone(lesson, attempt.position, attempt.sound)
     start, end = judged.phone.letters if judged else (0, 0)
     spelled = f"{escape(word[:start])}<u>{escape(word[start:end])}</u>{escape(word[end:])}"

@@ -13,8 +13,9 @@ from tongue.ui.shared.parts import done, download, notice, reporting, text
 from tongue.ui.shared.shell import chosen, link
 from tongue.ui.student import markup
 from tongue.ui.student.lesson import LessonView
-from tongue.ui.student.progress import progress
+from tongue.ui.student.progress import History, progress
 from tongue.ui.student.report import lesson_report
+from tongue.ui.student.then_and_now import then_and_now
 
 
 def show_student(store: Store, student: Speaker, *, by_teacher: bool) -> None:
@@ -40,9 +41,12 @@ def show_student(store: Store, student: Speaker, *, by_teacher: bool) -> None:
         lesson = released_lesson(store, lessons[chosen(_("Lesson"), labels, "lesson")])
         if by_teacher and lesson.words and not voice.ready():
             _offer_voice()
-        LessonView(store, lesson).show()
-        if chart := progress(store, student.id):
+        view, history = LessonView(store, lesson), History(store, student.id)
+        view.show_cards()
+        if chart := progress(history):
             st.html(chart)
+            then_and_now(store, history)
+        view.show_reading()
         name = f"{student.name} {lesson.learner.recorded_on}.html"
         download(_("Save this lesson to print"), name, lambda: lesson_report(store, lesson, code))
 

@@ -1,39 +1,73 @@
 """A student's progress: each sound in each lesson, as HTML in the current language."""
 
-from collections.abc import Mapping, Sequence
 from html import escape
 
-from tongue.feedback.cues import topic_name
+from tongue.feedback.diagnosis import ADDED, Change
 from tongue.feedback.drills import CONTRASTS
 from tongue.feedback.results import Verdict
-from tongue.feedback.translation import _
-from tongue.store.attempts import PracticeDay, practice_days
+from tongue.feedback.translation import N_, _
+from tongue.store.attempts import practice_days
 from tongue.store.database import Store
-from tongue.store.recordings import recordings
-from tongue.store.reports import student_tallies
-from tongue.store.tally import Tally, by_importance
+from tongue.store.diagnoses import Progress, diagnosed, habits, progress_of
+from tongue.store.preferences import shows_ipa
+from tongue.store.reports import released_evidence, released_lessons, student_tallies
+from tongue.store.tally import Tally
+from tongue.ui.shared.sound_names import sound_name
+from tongue.ui.student.focus import MOST
 from tongue.ui.student.markup import VERDICTS, heading, paragraphs, short_date
 
-Column = tuple[str, Mapping[str, Tally]]
-"""A caption, and the tally by sound."""
-
+_CHANGES: dict[Change, str] = {
+    "better": N_("Better than on {date}."),
+    "worse": N_("Worse than on {date}."),
+    "unknown": N_("No clear change since {date}, or too few words to tell."),
+}
 _PRACTICE_DAYS = 10
 """How many of the latest are shown for each sound."""
 
 
-def progress(store: Store, student: int) -> str:
-    """The sounds that were ever flagged, set as targets or practised; then, folded, the usual contrasts' others."""
-    known, tallies = recordings(store), student_tallies(store, student)
-    columns = [(short_date(known[number].recorded_on), tally) for number, tally in tallies.items()]
-    latest_first = [(known[number].targets, by_importance(tallies[number])) for number in reversed(tallies)]
-    worked_on = dict.fromkeys(
-        sound for targets, tally in latest_first for sound in (*targets, *(s for s in tally if tally[s].flagged))
-    )
-    practice = practice_days(store, student)
-    worked_on |= dict.fromkeys(day.sound for day in practice)
-    contrasted = dict.fromkeys(sound for sounds in CONTRASTS.values() for sound in sounds)
-    others = [s for s in contrasted if s not in worked_on and any(s in tally for tally in tallies.values())]
-    if not worked_on and not others:
+class History:
+    """A student's released lessons that have verdicts, the oldest first, and their practice."""
+
+    def __init__(self, store: Store, student: int) -> None:
+        released = released_lessons(store, student)
+        self.evidence, self.tallies = released_evidence(store, released), student_tallies(store, student)
+        self.lessons = [stored for stored in released if self.tallies[stored.id]]
+        self.practice, self._with_ipa = practice_days(store, student), shows_ipa(store)
+        self.foremost = self._foremost()
+
+    def _foremost(self) -> list[str]:
+        """Every target, the latest lesson's first habits, and the earlier habits that have changed."""
+        targets = [sound for stored in reversed(self.lessons) for sound in stored.targets]
+        *earlier, latest = [habits(diagnosed(self.evidence[stored.id])) for stored in self.lessons] or [[]]
+        former = dict.fromkeys(sound for own in earlier for sound in own[:MOST])
+        changed = [sound for sound in former if (found := self.progress(sound)) and found.change != "unknown"]
+        return list(dict.fromkeys([*targets, *latest[:MOST], *changed]))
+
+    def others(self) -> list[str]:
+        """The other sounds that were practised or ever flagged, and those of the usual contrasts."""
+        tallies = [self.tallies[stored.id] for stored in reversed(self.lessons)]
+        flagged = (sound for tally in tallies for sound in tally if tally[sound].flagged)
+        contrasted = (s for sounds in CONTRASTS.values() for s in sounds if any(s in tally for tally in tallies))
+        sounds = dict.fromkeys([*(day.sound for day in self.practice), *flagged, *contrasted])
+        return [sound for sound in sounds if sound not in self.foremost]
+
+    def name(self, sound: str) -> str:
+        return sound_name(sound, with_ipa=self._with_ipa)
+
+    def progress(self, sound: str) -> Progress | None:
+        return progress_of(sound, self.lessons, self.evidence) if self.lessons else None
+
+    def tally(self, lesson: int, sound: str) -> Tally:
+        if sound != ADDED:
+            return self.tallies[lesson].get(sound, Tally())
+        flags = [token.margin > 0 for token in self.evidence[lesson].of_sound(ADDED)]
+        return Tally(flags.count(True), flags.count(False))
+
+
+def progress(history: History) -> str:
+    """The sounds that are being worked on; then, folded, the others."""
+    others = history.others()
+    if not history.foremost and not others:
         return ""
     key = "".join(
         f'<span><i class="{verdict}"></i>{escape(_(VERDICTS[verdict]))}</span>'
@@ -43,18 +77,21 @@ def progress(store: Store, student: int) -> str:
     html += paragraphs(
         [_("Each bar is one lesson. 7/9 means that 7 of the 9 words that were judged were fine.")], "quiet"
     )
-    html += f'<div class="key">{key}</div>' + "".join(_row(sound, columns, practice) for sound in worked_on)
+    html += f'<div class="key">{key}</div>' + "".join(_row(history, sound) for sound in history.foremost)
     if others:
-        rows = "".join(_row(sound, columns, practice) for sound in others)
-        opened = "" if worked_on else " open"
-        html += f"<details{opened}><summary>{escape(_('Your other sounds'))}</summary>{rows}</details>"
+        rows = "".join(_row(history, sound) for sound in others)
+        html += f"<details><summary>{escape(_('Your other sounds'))}</summary>{rows}</details>"
     return f'<section class="progress">{html}</section>'
 
 
-def _row(sound: str, columns: Sequence[Column], practice: Sequence[PracticeDay]) -> str:
-    bars = "".join(_bar(caption, tally.get(sound, Tally())) for caption, tally in columns)
-    html = f'<div class="row" data-progress="{escape(sound)}"><b>{escape(topic_name(sound))}</b><ol>{bars}</ol></div>'
-    days = [day for day in practice if day.sound == sound][-_PRACTICE_DAYS:]
+def _row(history: History, sound: str) -> str:
+    bars = "".join(_bar(short_date(one.recorded_on), history.tally(one.id, sound)) for one in history.lessons)
+    title = escape(history.name(sound))
+    if found := history.progress(sound):
+        sentence = escape(_(_CHANGES[found.change], date=short_date(found.then.recorded_on)))
+        title += f'<span class="change" data-change="{found.change}">{sentence}</span>'
+    html = f'<div class="row" data-progress="{escape(sound)}"><b>{title}</b><ol>{bars}</ol></div>'
+    days = [day for day in history.practice if day.sound == sound][-_PRACTICE_DAYS:]
     if days:
         bars = "".join(_bar(short_date(day.day), Tally(day.different, day.ok, day.unclear)) for day in days)
         title = escape(_("Practice tries, by day"))

@@ -26,6 +26,7 @@ def lesson_report(store: Store, lesson: Lesson, language: str = "") -> str:
     learner, matcher = lesson.learner, Matcher(store, lesson)
     with in_language(language or learner.speaker.language):
         chosen, notes = foci(store, lesson), map(str, public(lesson.comparison.remarks))
+        later = markup.later(store, lesson, chosen)
         body = [
             paragraphs([f"{markup.long_date(learner.recorded_on)} · {learner.title}"]),
             paragraphs([_(markup.SIMULATED)], "notice") if learner.speaker.simulated else "",
@@ -33,7 +34,7 @@ def lesson_report(store: Store, lesson: Lesson, language: str = "") -> str:
             markup.teachers_words(lesson),
             heading(_("What to work on")) if chosen else "",
             *(_focus(store, matcher, number, focus) for number, focus in enumerate(chosen, 1)),
-            _other_sounds(lesson, chosen),
+            f"<section>{heading(_('For later'))}{later}</section>" if later else "",
             f"<section>{heading(_('Your whole reading'))}{markup.passage(lesson)}</section>" if lesson.words else "",
             paragraphs([_(CREDIT)], "quiet") if chosen else "",
             f'<footer lang="en">{paragraphs([_method(lesson), *notes], "quiet")}</footer>',
@@ -76,12 +77,6 @@ def _stills(store: Store, matcher: Matcher, time: float, label: Callable[[Part],
         caption, source = escape(label(part)), still(store, part, part.time_of(time, parts[0]))
         figures.append(f'<figure><img alt="{caption}" src="{source}"><figcaption>{caption}</figcaption></figure>')
     return "".join(figures)
-
-
-def _other_sounds(lesson: Lesson, chosen: Sequence[Focus]) -> str:
-    shown = {sound for focus in chosen for sound in focus.sounds}
-    counts = [markup.count(lesson, sound, named=True) for sound in lesson.sounds_to_work_on if sound not in shown]
-    return f"<section>{heading(_('For later'))}{''.join(counts)}</section>" if counts else ""
 
 
 def _method(lesson: Lesson) -> str:

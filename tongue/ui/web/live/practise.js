@@ -20,12 +20,14 @@ class Practiser {
     ];
     [this.controls, this.aiming] = [element("div", { class: "controls" }), element("div", { class: "controls" })];
     this.scope.node.append(this.aiming);
+    this.howTo = element("div", { class: "live-how" });
     const main = element("div", { class: "live-main" }, this.prompt, this.verdict, this.tries.node, this.controls);
     this.node = element(
       "div",
       { class: "live player" },
       this.devices.node,
       element("div", { class: "live-columns" }, this.scope.node, main),
+      this.howTo,
     );
   }
 
@@ -123,10 +125,12 @@ class Practiser {
 
   show() {
     const { word, isReady, isPaused, isFitting, notCounted, problem, aim, ownTargets } = this;
-    const { phrases, drill, letters, teacher, wording, name } = this.data;
+    const { phrases, drill, letters, howTo, teacher, wording, name } = this.data;
     const made = this.tries.chosen;
     this.tellListening();
     const [from, to] = letters[drill.words.indexOf(word)] ?? [0, 0];
+    const how = howTo[drill.words.indexOf(word)] ?? ""; // which the server has escaped
+    if (how !== this.how) this.howTo.innerHTML = this.how = how;
     const instruction = isFitting
       ? FITTING_HINT
       : isReady && !isPaused && this.devices.isHearing

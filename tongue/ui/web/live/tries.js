@@ -47,7 +47,13 @@ export class Tries {
 
   show() {
     const { all, chosen, phrases } = this;
-    const good = all.filter((made) => made.verdict === "ok").length;
+    const words = [...new Set(all.map((made) => made.word))];
+    const tally = (word) => {
+      const own = all.filter((made) => made.word === word);
+      const good = own.filter((made) => made.verdict === "ok").length;
+      const counts = filled(phrases.tally, { good, all: own.length });
+      return element("span", {}, words.length > 1 ? `${word} – ${counts}` : counts);
+    };
     const mark = (made) => {
       const label = `${filled(phrases.try, made)}: ${phrases[made.verdict]}`;
       return button(MARKS[made.verdict], () => this.choose(made), {
@@ -63,7 +69,7 @@ export class Tries {
       () =>
         all.length > 0 && [
           all.filter((made) => made.clip).map(mark),
-          element("span", {}, filled(phrases.tally, { good, all: all.length })),
+          words.map(tally),
         ],
     );
     const before = chosen ? this.befores.get(chosen.word) : [...this.befores.values()][0];
