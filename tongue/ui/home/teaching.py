@@ -93,7 +93,7 @@ def _list(found: Sequence[SharedHabit], total: int, names: Callable[[SharedHabit
     def item(habit: SharedHabit) -> str:
         count = len(habit.students)
         sound = f"<b>{escape(sound_name(habit.sound, with_ipa=True))}</b><small>{escape(habit.substitutes)}</small>"
-        share = f'<b>{count} of {total}</b><meter value="{count}" max="{total}" aria-label="Students"></meter>'
+        share = f'<b>{count} of {total}</b> students<i style="width:{count / total:.0%}"></i>'
         return (
             f'<li data-habit="{escape(habit.sound)}"><div>{sound}</div><div>{share}</div><div>{names(habit)}</div></li>'
         )
