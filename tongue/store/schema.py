@@ -225,6 +225,27 @@ MIGRATIONS = [
     );
     CREATE TABLE switches_on (name VARCHAR NOT NULL);
 
+    CREATE TABLE homework (
+        assignment INTEGER NOT NULL,
+        speaker_id INTEGER NOT NULL,
+        set_at TIMESTAMP NOT NULL,
+        due DATE NOT NULL,
+        title VARCHAR NOT NULL,
+        text VARCHAR NOT NULL,
+        sounds VARCHAR[] NOT NULL,
+        sendings INTEGER NOT NULL DEFAULT 0,
+        sent_at TIMESTAMP,
+        fingerprint VARCHAR
+    );
+    CREATE TABLE listening_answers (
+        speaker_id INTEGER NOT NULL,
+        made_at TIMESTAMP NOT NULL,
+        sound VARCHAR NOT NULL,
+        word VARCHAR NOT NULL,
+        chosen VARCHAR NOT NULL
+    );
+    CREATE TABLE class_address (address VARCHAR NOT NULL);
+
     ALTER TABLE speakers ADD COLUMN student_id VARCHAR DEFAULT '';
     ALTER TABLE speakers ADD COLUMN email VARCHAR DEFAULT '';
     ALTER TABLE speakers ADD COLUMN identity VARCHAR;
