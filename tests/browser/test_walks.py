@@ -80,6 +80,7 @@ def test_the_teacher_chooses_references_corrects_exports_and_analyses_again(visi
         rested(page)
         assert recording(school, aiko.id).comparison_id == aiko.comparison_id
 
+        page.get_by_label("Native frames").check()
         plays(page, re.compile("▶ Play$"))
         screen = page.locator(".screens canvas").first
         frame = int(screen.get_attribute("data-frame")) - 2

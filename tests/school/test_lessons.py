@@ -8,6 +8,7 @@ import pytest
 from tests import made
 from tongue.core.errors import BadFile, TongueError
 from tongue.core.options import Options, Setup
+from tongue.feedback.results import VERSION
 from tongue.io.roster import Person
 from tongue.school import jobs, people, reanalysis
 from tongue.school.intake import Addition
@@ -40,7 +41,7 @@ def test_each_result_is_stored_once_with_what_made_it(school):
         == of(school, "Aiko").comparison_id
     )
     [row] = school.rows("FROM comparisons WHERE id = ?", first)
-    assert (row.features, row.stream, row.version, row.tracker.split()[0]) == ("mutis", "NM-KL", 2, "keypoints")
+    assert (row.features, row.stream, row.version, row.tracker.split()[0]) == ("mutis", "NM-KL", VERSION, "keypoints")
     assert len(school.rows("FROM peaks WHERE comparison_id = ?", first)) == len(
         load_lesson(school, first).comparison.peaks
     )
