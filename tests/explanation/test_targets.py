@@ -5,16 +5,19 @@ import pytest
 
 from benchmarks.simulated import reader
 from tongue.articulation.gestures import UNITS
+from tongue.articulation.model import builtin_references
 from tongue.explanation.contrast import PARTS, explain
 from tongue.explanation.mouth import Roof
 from tongue.explanation.sketches import DIRECTIONS, MM, sketches
-from tongue.explanation.targets import RHOTIC, citation_target, sound_of_unit, target_contours
+from tongue.explanation.targets import RHOTIC, citation_target, sound_of_unit, target_contours, taught_contours
 from tongue.feedback.cues import cue_book
 from tongue.speech.phones import made_by_tongue
 
 TARGETS = {sound_of_unit(unit): citation_target(unit) for unit, name in enumerate(UNITS) if made_by_tongue(name)}
 PASSAGE = reader(5)
 BLADE, TIP = 8, 10
+L = next(phone for word in PASSAGE.words for phone in word.phones if (phone.symbol, phone.place) == ("L", "onset"))
+MIDDLE_OF_L = np.array([(L.start + L.end) / 2])
 
 
 def check_contact(sound, shape, roof):
@@ -64,9 +67,15 @@ def test_the_two_kinds_of_r_differ_as_their_names_say():
 
 
 def test_the_players_target_for_l_reaches_a_traced_palate():
-    l = next(phone for word in PASSAGE.words for phone in word.phones if (phone.symbol, phone.place) == ("L", "onset"))  # noqa: E741
-    middle = np.array([(l.start + l.end) / 2])
+    middle = MIDDLE_OF_L
     [typical] = target_contours(PASSAGE, middle)
     ridge = typical[TIP] + (6, -6)
     [traced] = target_contours(PASSAGE, middle, ridge + np.array([(-40, -18), (-14, -10), (0, 0), (8, 8)]))
     assert np.linalg.norm(traced[TIP] - ridge) < 0.5 * np.linalg.norm(typical[TIP] - ridge)
+
+
+def test_the_model_that_is_played_has_its_tip_on_the_ridge_for_l():
+    contours = taught_contours(builtin_references()[0].reading_for(PASSAGE))
+    [shape] = contours.points[contours.nearest(MIDDLE_OF_L)] @ (1, 1j)
+    assert abs(shape[TIP] - sketches().sounds["l"].contact) < 2 * MM
+    assert shape[TIP].imag < shape[BLADE].imag

@@ -3,6 +3,7 @@
 Natives' mean falls short of a contact, because their tokens are brief and the tip fades from the picture as it rises.
 """
 
+from dataclasses import replace
 from functools import cache
 from typing import Literal
 
@@ -17,9 +18,9 @@ from tongue.articulation.probe import as_points, steadied
 from tongue.articulation.tracing import Kind, tracing_of
 from tongue.core.geometry import POINTS
 from tongue.core.paths import SHIPPED
-from tongue.core.reading import Reading
+from tongue.core.reading import Reading, per_reading
 from tongue.core.signals import Contours, Word
-from tongue.explanation.mouth import Roof, in_drawing, on_model, posed, surface_kind
+from tongue.explanation.mouth import Posed, Roof, in_drawing, on_model, posed, surface_kind
 from tongue.explanation.sketches import MM, sketches
 from tongue.speech.phones import ipa, made_by_tongue
 
@@ -74,18 +75,29 @@ def target_contours(reading: Reading, times: np.ndarray, palate: np.ndarray | No
     """(times, 11, 2) in the reading's picture: NaN between words, and None if the model cannot follow the reading."""
     if (tongue := posed(reading)) is None:
         return None
-    speaker, roof = tongue.speaker, tongue.roof(reading, palate)
-    gestures = speaker.observation.gestures
-    middles, first = np.unique((gestures.start + gestures.end) / 2, return_index=True)
     rising, order = np.unique(times, return_inverse=True)
-    at_middles, shapes = (
-        tongue.drawn(modelled_points(speaker, tongue.gain, t)) for t in (middles, rising + speaker.lag)
-    )
+    shapes = _cued_movement(tongue, tongue.roof(reading, palate), rising)
+    shapes[tongue.speaker.observation.gestures.at(rising) < 0] = complex(np.nan, np.nan)
+    return np.asarray(tongue.in_picture(reading, shapes, rising)[order])
+
+
+@per_reading
+def taught_contours(model: Reading) -> Contours | None:
+    """A built-in model's contours as they are shown: upright as in the drawing, and agreeing with the cues."""
+    if (tongue := posed(model)) is None:
+        return None
+    shapes = _cued_movement(tongue, Roof.typical(), model.contours.times)
+    return replace(model.contours, points=np.dstack([shapes.real, shapes.imag]))
+
+
+def _cued_movement(tongue: Posed, roof: Roof, rising: np.ndarray) -> np.ndarray:
+    """(times, 11) in the drawing: the model's movement, which is `as_cued` at the middle of each phone."""
+    gestures, times = tongue.speaker.observation.gestures, rising + tongue.speaker.lag
+    middles, first = np.unique((gestures.start + gestures.end) / 2, return_index=True)
+    at_middles, shapes = (tongue.drawn(modelled_points(tongue.speaker, tongue.gain, t)) for t in (middles, times))
     sounds = map(sound_of_unit, gestures.unit[first])
     cued = [as_cued(shape, sound, roof, tongue.kind) for shape, sound in zip(at_middles, sounds, strict=True)]
-    shapes += np.column_stack([np.interp(rising + speaker.lag, middles, change) for change in (cued - at_middles).T])
-    shapes[gestures.at(rising) < 0] = complex(np.nan, np.nan)
-    return np.asarray(tongue.in_picture(reading, shapes, rising)[order])
+    return np.asarray(shapes + np.column_stack([np.interp(times, middles, change) for change in (cued - at_middles).T]))
 
 
 def target_for(word: Word, phone_index: int, recent: Contours) -> np.ndarray | None:

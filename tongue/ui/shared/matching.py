@@ -1,12 +1,13 @@
 """Which references to show beside a stretch of a learner's recording, and which of their moments match."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tongue.articulation.model import builtin_references, can_say
 from tongue.core.numerics import mean
 from tongue.core.reading import Reading
+from tongue.explanation.targets import taught_contours
 from tongue.school.lessons import Compared, references_of
 from tongue.speech.passage import pair
 from tongue.store.database import Store
@@ -39,6 +40,11 @@ class Part:
         return float(np.interp(time, learner.moments, self.moments))
 
 
+def _as_shown(reference: Compared) -> Reading:
+    taught = taught_contours(reference.reading) if reference.stored is None else None
+    return replace(reference.reading, contours=taught) if taught else reference.reading
+
+
 class Matcher:
     """Cuts stretches from one lesson."""
 
@@ -60,7 +66,7 @@ class Matcher:
 
         return [
             Part(self.reading, self.lesson.learner, widened(times), is_learner=True),
-            *(Part(other.reading, other.stored, widened(moments)) for other, moments in matches[:natives]),
+            *(Part(_as_shown(other), other.stored, widened(moments)) for other, moments in matches[:natives]),
         ]
 
     def _along_the_path(self, start: float, end: float) -> tuple[np.ndarray, list[tuple[Compared, np.ndarray]]]:

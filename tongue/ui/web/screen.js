@@ -31,9 +31,8 @@ export class Screen {
     this.canvas = element("canvas", { width: SIDE * SHARPNESS, height: SIDE * SHARPNESS, role: "img" });
     this.caption = element("figcaption");
     this.legend = element("span", { class: "target-key" }, wording.target);
-    this.palateKey = element("span", { class: "target-key palate" });
     this.audio = element("audio", { preload: "auto" });
-    this.figure = element("figure", { class: role }, this.canvas, this.legend, this.palateKey, this.caption, this.audio);
+    this.figure = element("figure", { class: role }, this.canvas, this.legend, this.caption, this.audio);
   }
 
   load(clip) {
@@ -41,7 +40,6 @@ export class Screen {
     this.caption.textContent = clip.label;
     this.canvas.ariaLabel = this.wording.picture.replace("{}", () => clip.label);
     this.legend.hidden = !clip.target.length;
-    Object.assign(this.palateKey, { textContent: clip.palate_label, hidden: !clip.palate_label });
     this.figure.classList.toggle("audio-alone", !clip.times.length);
     if (clip.audio) this.audio.src = `data:audio/wav;base64,${clip.audio}`;
   }
@@ -78,6 +76,8 @@ export class Screen {
   drawContours(pen, width) {
     const { clip, row } = this;
     stroke(pen, clip.palate, INK.palate, 1.5, [0.5, 4]);
+    Object.assign(pen, { fillStyle: INK.palate, font: "15px sans-serif", textAlign: "right" });
+    if (clip.palate_label) pen.fillText(`···· ${clip.palate_label}`, SIDE - 8, SIDE - 8);
     stroke(pen, clip.imported[row], INK.imported, 1.5, [0.5, 3]);
     stroke(pen, clip.target[row], INK.reference, 2.2, [6, 5]);
     stroke(pen, clip.points[row], INK[this.role], width, clip.confident[row] ? [] : [0.5, 4]);
