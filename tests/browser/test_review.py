@@ -88,6 +88,33 @@ def test_fifty_flags_are_reviewed_and_released_in_ten_clicks(visitor, room):
     assert not room.lesson(botan).learner.released
 
 
+def test_the_teacher_pools_two_lessons_and_the_class_and_the_student_follow(visitor, room):
+    text = "red rain rock rice road room very run"
+    then, now = room.add("Aiko", {"r"}, text), room.add("Aiko", {"r"}, "see red go")
+    release(room.store, then.id)
+    page = open_lesson(visitor, room.address, now)
+    sees(page, "None: no sound goes wrong regularly")
+    pooling = page.get_by_label("Count these released lessons too")
+    pooling.scroll_into_view_if_needed()  # scrolling closes its list
+    rested(page)
+    pooling.click()
+    page.get_by_role("option", name="2027-01-04").last.click()
+    expect(page.locator(".student-cards")).to_contain_text("It sounded like a quick tap")
+    press(page, "Release")
+    go(page, "Class")
+    expect(page.locator('[data-habit="r"]')).to_contain_text("1 of 1 studentsAiko")
+    assert 'data-habit="r"' in downloaded(page, "Class report")[1].decode()
+    assert ",Aiko,2027-01-04," in downloaded(page, "Grades for Moodle")[1].decode()
+    set_targets(room.store, now.id, ["r"])
+    go(page, "Student")
+    sees(page, "It sounded like a quick tap")
+    sees(page, "too few words to tell")
+    page.locator('[class*="st-key-then-and-now"] button').first.click()
+    sees(page, "Then (Jan 4): red")
+    sees(page, "Now (Jan 4): red")
+    fine(page)
+
+
 def counts_in(page):
     cells = page.locator("[data-sound][data-flagged]").evaluate_all("cells => cells.map(cell => cell.dataset)")
     return {cell["sound"]: (int(cell["flagged"]), int(cell["judged"])) for cell in cells if cell["flagged"] != "0"}

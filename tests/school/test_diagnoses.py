@@ -112,7 +112,7 @@ def test_the_class_is_told_what_to_teach_and_whom_without_opening_media(store, p
     for html in (teaching_list(students), class_report(made.AWKWARD, students, {})):
         assert ("2 of 3" in html, "<img" in html) == (True, False)
     assert teaching_list(students * 100).count("<a ") == 300
-    assert " and 180 more" in class_report("2B", students * 100, {})
+    assert " and 188 more" in class_report("2B", students * 100, {})
 
 
 def test_grades_come_from_released_lessons_alone(store, planted):

@@ -19,7 +19,7 @@ Students = Sequence[tuple[Stored, Diagnoses]]
 """Each one's latest lesson."""
 
 _FIRST_FEW, _NAMES_IN_SIGHT = 5, 12
-_PRINTED_SOUNDS, _PRINTED_NAMES = 8, 20
+_PRINTED_SOUNDS, _PRINTED_NAMES = 8, 12
 """What fits on one page. The report counts the rest."""
 
 
