@@ -130,6 +130,14 @@ def live(
 
 
 @app.command()
+def classroom(students: int = 30, tries: int = 20) -> None:
+    """A class that practises at once. Run nothing else meanwhile."""
+    from benchmarks.classroom import practise_together
+
+    show("Simulated students who practise at once", [practise_together(students, tries)])
+
+
+@app.command()
 def study() -> None:
     """A study's exports and tables with 200 students. Run nothing else meanwhile."""
     from benchmarks import study as timing

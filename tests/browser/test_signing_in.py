@@ -143,7 +143,7 @@ def test_settings_act_on_what_they_show(visitor, school, aiko):
         for role in ("teacher", "researcher"):
             assert credentials.role_with_password(school, f"{role} password") == role
         expect(page.get_by_label("The address that students open")).to_have_value(address)
-        sees(page, "serving this computer alone")
+        sees(page, "Only this computer can open that address")
 
         removal.delete_speakers(school, [botan.id])
         press(page, "Revoke the code")

@@ -12,6 +12,7 @@ import pytest
 from benchmarks.browser import served
 from tests import made
 from tests.browser.steps import PAGES, fine, press, sees
+from tests.live.spoken import fetch_voices
 from tongue.core.paths import DEMO, downloads
 from tongue.io.audio import AUDIO_RATE, read_audio, wav_bytes
 
@@ -26,6 +27,7 @@ os.execvp("strace", [*strace, sys.executable, "-m", "tongue", *sys.argv[1:]])"""
 
 @pytest.mark.skipif(not shutil.which("strace"), reason="strace is missing.")
 def test_analysing_and_opening_every_page_connects_and_writes_nowhere_else(visitor, school, speech_model, tmp_path):
+    fetch_voices()
     log, user = tmp_path / "calls", tmp_path / "user"
     user.mkdir()
     (tmp_path / "traced.py").write_text(TRACED.format(calls=CALLS, log=str(log)))

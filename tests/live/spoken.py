@@ -11,6 +11,7 @@ from benchmarks.devices import FRAME_RATE, in_a_room
 from tongue.core.paths import DEMO
 from tongue.io.audio import AUDIO_RATE
 from tongue.io.files import open_recording
+from tongue.live.voices import VOICES
 from tongue.speech import voice
 from tongue.speech.download import NotDownloaded
 from tongue.speech.passage import parse
@@ -52,6 +53,14 @@ def word(text):
         return 0.5 * voice.speak(voice.USUAL_VOICE, parse(text), {}, 1.15)[0]
     except NotDownloaded:
         pytest.skip("The voice cannot be downloaded here.")
+
+
+def fetch_voices():
+    try:
+        for name in VOICES:
+            voice.download(name)
+    except NotDownloaded:
+        pytest.skip("The voices cannot be downloaded here.")
 
 
 def practising(school):

@@ -186,13 +186,9 @@ def test_a_tries_pictures_hold_no_name_and_the_next_student_has_their_own_target
     assert botan.target(RIGHT.prompts[0]) is None, "the probe has been away, and may be under another chin"
 
 
-def test_a_student_alone_has_only_released_sounds_and_a_teacher_any(school, students):
-    with pytest.raises(TongueError, match="only the sounds of your own lessons"):
-        Student(school, students["Botan"], drill_of("ʒ", ["measure"]))
-    student = Student(school, students["Aiko"], RIGHT)
+def test_a_student_with_no_released_lesson_can_practise_any_sound(school, students):
     decisions.release(school, students["Aiko"].id, False)
-    assert "only the sounds of your own lessons" in student.says("right")
-    assert Student(school, students["Aiko"], drill_of("ʒ", ["measure"]), alone=False).practice.prompt.sound == "ʒ"
+    assert Student(school, students["Aiko"], drill_of("ʒ", ["measure"])).practice.prompt.sound == "ʒ"
 
 
 def test_the_limits_of_rate_and_length(school, students, monkeypatch):

@@ -1,13 +1,12 @@
 """Who a plain request comes from, and which address is printed for the class."""
 
-import socket
-
 import pytest
 from starlette.requests import HTTPConnection
 
+from tongue.core.errors import TongueError
 from tongue.school import signin
 from tongue.store import credentials
-from tongue.ui.settings.sections import class_address
+from tongue.ui.addresses import checked_address, class_address
 from tongue.ui.shared.callers import COOKIE, viewer_of
 
 
@@ -33,9 +32,17 @@ def test_a_request_is_checked_like_a_page(store, monkeypatch):
     ("page", "listening_on", "printed"),
     [
         ("http://localhost:8501/settings", "127.0.0.1", "http://localhost:8501"),
-        ("http://localhost:8501/settings", "0.0.0.0", f"http://{socket.gethostname()}:8501"),
+        ("http://localhost:8501/settings", "0.0.0.0", "http://192.0.2.7:8501"),
         ("https://school.example/tongue/settings", "127.0.0.1", "https://school.example/tongue"),
     ],
 )
-def test_printed_links_name_a_host_on_which_tongue_listens(page, listening_on, printed):
+def test_printed_links_name_a_host_on_which_tongue_listens(page, listening_on, printed, monkeypatch):
+    monkeypatch.setattr("socket.gethostname", lambda: "192.0.2.7")
     assert class_address(page, listening_on) == printed
+
+
+def test_a_typed_address_is_tidied_or_refused():
+    assert checked_address(" https://school.example/tongue/ ") == "https://school.example/tongue"
+    for typed in ("school.example", "https://", "https://a b", "https://a/?x", "https://" + "a" * 300):
+        with pytest.raises(TongueError, match="Type an address"):
+            checked_address(typed)

@@ -3,6 +3,8 @@
 import itertools
 import re
 import shutil
+import threading
+from base64 import b64decode
 from dataclasses import replace
 from datetime import date
 from html import unescape
@@ -221,19 +223,25 @@ def shown(store, student):
 def no_links(monkeypatch):
     """Only the running app knows its pages."""
     monkeypatch.setattr("tongue.ui.student.lesson.link", Mock())
+    monkeypatch.setattr("tongue.ui.student.homework.link", Mock())
 
 
-def test_only_a_teachers_click_downloads_the_voice(store, planted, monkeypatch):
-    monkeypatch.setattr(voice, "ready", lambda: False)
-    monkeypatch.setattr(voice, "download", download := Mock())
+def test_the_page_does_without_the_voices_while_they_are_fetched(store, planted, monkeypatch):
+    asked = threading.Event()
+    monkeypatch.setattr(voice, "ready", lambda _name: False)
+    monkeypatch.setattr(voice, "download", lambda _name: asked.set())
     student = (lesson := planted({"r"})).learner.speaker
     release(store, lesson.learner.id)
-    assert [button.label for button in opened(store, student).button] == ["Save this lesson to print"]
     assert "Computer voice" not in shown(store, student)
-    page = opened(store, student, by_teacher=True)
-    download.assert_not_called()
-    page.button[0].click().run()
-    download.assert_called_once()
+    assert asked.wait(60)
+
+
+def test_the_report_holds_the_audio_of_its_words(school):
+    aiko = next(stored for stored in recordings(school).values() if stored.speaker.name == "Aiko")
+    report = lesson_report(school, plant(school, aiko.id, {"r"}, targets=["r"]))
+    clips = dict(re.findall('<audio controls aria-label="(.*?)" src="data:audio/wav;base64,(.*?)"', report))
+    assert list(clips) == ["Me: rain", "Native speaker: rain"]
+    assert all(np.frombuffer(b64decode(clip), "<i2", offset=44).max() > 1000 for clip in clips.values())
 
 
 def test_a_released_lesson_whose_natives_are_deleted_still_shows(school):

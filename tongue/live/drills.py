@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tongue.core.errors import TongueError
 from tongue.core.signals import Word
-from tongue.feedback.translation import _
+from tongue.feedback.cues import cue_book
 from tongue.speech.dictionary import listed
 from tongue.speech.phones import counterparts, place, sound_of
 from tongue.store.database import Store
@@ -13,7 +12,7 @@ from tongue.store.diagnoses import diagnosed
 from tongue.store.recordings import Stored, recordings
 from tongue.store.reports import evidence_of, released_evidence, student_tallies, tallies
 
-_MOST_LETTERS = 30
+_MOST_LETTERS, _MOST_TARGETS = 30, 3
 
 
 @dataclass(frozen=True)
@@ -74,6 +73,7 @@ def sounds_to_practise(store: Store, speaker: int, *, released_only: bool) -> di
     return found
 
 
-def check_released(store: Store, speaker: int, sound: str) -> None:
-    if sound not in sounds_to_practise(store, speaker, released_only=True):
-        raise TongueError(_("You can practise only the sounds of your own lessons."))
+def own_targets(store: Store, speaker: int) -> list[str]:
+    """The first few sounds of a student's released lessons; none if nothing was flagged in them."""
+    sounds = sounds_to_practise(store, speaker, released_only=True)
+    return [sound for sound in sounds if sound in cue_book().sounds][:_MOST_TARGETS]

@@ -20,7 +20,7 @@ from tongue.feedback.translation import _
 from tongue.io.audio import AUDIO_RATE
 from tongue.io.recording import spread
 from tongue.live.devices import Packet, frames_in
-from tongue.live.drills import Drill, Prompt, check_released, lessons_of
+from tongue.live.drills import Drill, Prompt, lessons_of
 from tongue.live.judging import judge_try
 from tongue.live.overlay import Overlay
 from tongue.live.pauses import LONGEST, PAUSE, Pauses, Utterance
@@ -91,7 +91,7 @@ class Practice:
         return drill.prompts[self._turn % len(drill.prompts)] if drill else None
 
     def begin(self, drill: Drill) -> None:
-        self.check(drill)
+        self.check()
         self.drill, self._turn = drill, 0
         self._pauses.restart()
         self.aim_at(None)
@@ -104,11 +104,10 @@ class Practice:
         except Exception as error:
             self._listeners.failed(explain(error))
 
-    def check(self, drill: Drill) -> None:
+    def check(self) -> None:
         """Raise if this student may not make another try."""
         if not self.alone:
             return
-        check_released(self.store, self.speaker, drill.sound)
         today = [day for day in attempts.practice_days(self.store, self.speaker) if day.day == date.today()]
         if sum(day.tries for day in today) >= TRIES_A_DAY:
             raise TongueError(_("You have made today’s {tries} tries. Rest, and go on tomorrow.", tries=TRIES_A_DAY))
@@ -170,7 +169,7 @@ class Practice:
 
     def _judge(self, utterance: Utterance, drill: Drill, prompt: Prompt, packets: list[Packet]) -> None:
         try:
-            self.check(drill)
+            self.check()
             if (made := judge_try(utterance, prompt, self._accent)) is None:
                 if drill is self.drill:
                     self._listeners.not_counted("unheard")

@@ -46,6 +46,8 @@ class Job:
     """Which of the results of an older method are to be redone."""
     left_out: list[Failure] = field(default_factory=list)
     """Files that were known to be unusable from the start."""
+    is_routine: bool = False
+    """Whether its report is dismissed unless something failed, since no teacher is waiting for it."""
 
 
 @dataclass(frozen=True)
@@ -198,6 +200,7 @@ class Queue:
                         self._do(status)
                     if (self.store.jobs / status.name / _OUTCOME).exists():
                         shutil.rmtree(self.store.jobs / status.name / _FILES, ignore_errors=True)
+                _dismiss_routine(self.store)
                 catch_up(self.store)
             except Exception as error:  # a busy store or a full disk: the job stays, and is tried again
                 self._progress = dict.fromkeys(
@@ -239,6 +242,12 @@ def statuses(store: Store) -> list[Status]:
 def dismiss(store: Store, status: Status) -> None:
     with store.staging() as scratch, suppress(FileNotFoundError):
         rename(store.jobs / status.name, scratch / "dismissed")
+
+
+def _dismiss_routine(store: Store) -> None:
+    for status in statuses(store):
+        if status.job.is_routine and status.outcome and not status.outcome.failures:
+            dismiss(store, status)
 
 
 _starting = threading.Lock()

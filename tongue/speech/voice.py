@@ -12,7 +12,7 @@ from scipy.signal import resample_poly
 from tongue.core.errors import TongueError
 from tongue.core.onnx_runtime import session
 from tongue.core.phonetics import IPA, VOWELS
-from tongue.core.signals import LEFT_OUT, Progress, Word, silently
+from tongue.core.signals import LEFT_OUT, Word
 from tongue.io.audio import AUDIO_RATE
 from tongue.speech.accents import Slot, pronunciations
 from tongue.speech.download import Download
@@ -63,22 +63,22 @@ _SETTINGS = Download(
 """The sample rate and the numbers of the letters, which all the voices share."""
 
 
-def ready() -> bool:
-    """Whether `say` can speak."""
-    return VOICES[USUAL_VOICE].ready() and _SETTINGS.ready()
+def ready(voice: str = USUAL_VOICE) -> bool:
+    """Whether `say` can speak in this voice."""
+    return VOICES[voice].ready() and _SETTINGS.ready()
 
 
-def download(progress: Progress = silently) -> None:
-    """Put the voice that `say` uses in place, unless it is."""
+def download(voice: str = USUAL_VOICE) -> None:
+    """Put a voice in place, unless it is."""
     _SETTINGS.fetch()
-    VOICES[USUAL_VOICE].fetch(progress)
+    VOICES[voice].fetch()
 
 
-def say(text: str, pace: float = 1.15) -> tuple[np.ndarray, tuple[Word, ...]]:
+def say(text: str, voice: str = USUAL_VOICE, pace: float = 1.15) -> tuple[np.ndarray, tuple[Word, ...]]:
     """Samples at `AUDIO_RATE`, and the words with their phones' times. It never downloads."""
-    if not ready():
+    if not ready(voice):
         raise TongueError("The voice has not been downloaded yet.")
-    samples, words = speak(USUAL_VOICE, parse(text), {}, pace, pause=0.15)
+    samples, words = speak(voice, parse(text), {}, pace, pause=0.15)
     return samples, tuple(words)
 
 

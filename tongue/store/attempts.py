@@ -104,11 +104,11 @@ def delete_try(store: Store, speaker: int, number: int) -> None:
     store.execute("DELETE FROM attempts WHERE speaker_id = ? AND id = ?", speaker, number)
 
 
-def kept_attempts(store: Store, speaker: int, sound: str) -> list[Attempt]:
-    """Those that still have their media, the earliest first."""
+def kept_attempts(store: Store, speaker: int, sound: str | None = None) -> list[Attempt]:
+    """Those that still have their media, at one sound or at any, the earliest first."""
     rows = store.rows(
         """SELECT id, made_at, word, verdict, media FROM attempts
-        WHERE speaker_id = ? AND sound = ? AND media IS NOT NULL ORDER BY id""",
+        WHERE speaker_id = ? AND sound = coalesce(?, sound) AND media IS NOT NULL ORDER BY id""",
         *(speaker, sound),
     )
     return [Attempt(**vars(row)) for row in rows]

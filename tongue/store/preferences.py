@@ -42,6 +42,17 @@ def set_shows_ipa(store: Store, on: bool) -> None:
         store.insert("switches_on", [{"name": "ipa"}] if on else [])
 
 
+def typed_address(store: Store) -> str:
+    """What the teacher has said that students' links begin with; empty if Tongue is to find it."""
+    return next((row.address for row in store.rows("FROM class_address")), "")
+
+
+def set_typed_address(store: Store, address: str) -> None:
+    with store.transaction():
+        store.execute("DELETE FROM class_address")
+        store.insert("class_address", [{"address": address}])
+
+
 def scanner_setups(store: Store) -> dict[str, Setup]:
     """By the signature of the scanner's screen."""
     return {row.signature: msgspec.json.decode(row.setup, type=Setup) for row in store.rows("FROM scanners")}

@@ -1,5 +1,6 @@
 """Stored recordings, and the readings in their media folders. A recording is a lesson's takes, joined."""
 
+import wave
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import lru_cache
@@ -7,12 +8,14 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from tongue.core.errors import TongueError
 from tongue.core.options import NO_TEXT, Options
 from tongue.core.reading import Reading
 from tongue.core.signals import Contours
 from tongue.feedback.results import VERSION
+from tongue.io.audio import AUDIO_RATE
 from tongue.io.files import open_recording
 from tongue.io.recording import Recording
 from tongue.store import corrections, media
@@ -180,6 +183,20 @@ def audio_path(store: Store, stored: Stored) -> Path | None:
     """The lesson's WAV file; None if it is silent."""
     path = store.media / stored.media / media.SOUND
     return path if path.exists() else None
+
+
+def samples_between(store: Store, stored: Stored, start: float, end: float) -> np.ndarray | None:
+    """At `AUDIO_RATE`; None if the recording is silent. Silence stands in for whatever lies outside it."""
+    if (path := audio_path(store, stored)) is None:
+        return None
+    first, last = round(start * AUDIO_RATE), round(end * AUDIO_RATE)
+    samples = np.zeros(last - first)
+    with wave.open(str(path)) as file:
+        file.setpos(int(np.clip(first, 0, file.getnframes())))
+        room = samples[max(0, -first) :]
+        found = np.frombuffer(file.readframes(len(room)), "<i2")
+        room[: len(found)] = found / 32767
+    return samples
 
 
 def _file(store: Store, folder: str, name: str) -> Path:

@@ -2,7 +2,6 @@
 
 import gc
 import os
-import socket
 import tempfile
 import threading
 import tomllib
@@ -23,6 +22,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from tongue.core.errors import TongueError, explain
 from tongue.core.paths import SHIPPED, home
 from tongue.ui import SIGN_IN_VARIABLE
+from tongue.ui.addresses import network_address
 from tongue.ui.live.route import ROUTES
 
 
@@ -69,7 +69,7 @@ async def started(_app: st.App, *, browse: bool = False) -> AsyncIterator[None]:
     address = f"{'https' if st.get_option('server.sslCertFile') else 'http'}://{{}}:{st.get_option('server.port')}"
     print(f"Tongue is running at {address.format('localhost')}. Press Ctrl+C to stop it.", flush=True)
     if st.get_option("server.address") == "0.0.0.0" and "*" in st.get_option("server.allowedHosts"):
-        print(f"Other computers reach it at {address.format(socket.gethostname())}.", flush=True)
+        print(f"Other devices reach it at {address.format(network_address())}.", flush=True)
     _keep_temporary_files_in_the_store()
     threading.Thread(target=_get_ready, daemon=True).start()
     if browse:

@@ -13,7 +13,7 @@ from tongue.store.attempts import practice_totals
 from tongue.store.database import Store
 from tongue.store.diagnoses import class_diagnoses, diagnosed, habits
 from tongue.store.recordings import Stored, recordings
-from tongue.store.speakers import Speaker, speakers
+from tongue.store.speakers import Speaker
 from tongue.ui.home.heat_map import heat_map
 from tongue.ui.home.links import review_link, show_links
 from tongue.ui.home.teaching import Students, class_report, teaching_list
@@ -26,8 +26,7 @@ _FIRST_IN_LINE = 6
 _SOUNDS_NAMED = 3
 
 
-def class_overview(store: Store) -> None:
-    people = _chosen_cohort(list(speakers(store).values()))
+def class_overview(store: Store, people: dict[int, Speaker]) -> None:
     latest, diagnoses = reports.latest_lessons(store), class_diagnoses(store)
     students = [(one, diagnoses[one.id]) for one in latest if one.speaker.id in people and one.id in diagnoses]
     students.sort(key=lambda student: student[0].speaker.name.casefold())
@@ -38,7 +37,8 @@ def class_overview(store: Store) -> None:
     _lessons(store, people)
 
 
-def _chosen_cohort(people: list[Speaker]) -> dict[int, Speaker]:
+def chosen_cohort(people: list[Speaker]) -> dict[int, Speaker]:
+    """The students of the class that the teacher chooses, and the native speakers."""
     cohorts = sorted({person.cohort for person in people if person.role == "learner"} - {""})
     cohort = None
     if cohorts:

@@ -20,27 +20,23 @@ from tongue.store.lesson import Lesson
 from tongue.store.preferences import shows_ipa
 from tongue.store.speakers import Speaker
 from tongue.ui.live.devices import devices_data
+from tongue.ui.live.hearing import explain_missing_voices, listening_drill, model_data
 from tongue.ui.live.tries import clip_before
 from tongue.ui.shared.lesson_cues import sound_cue
 from tongue.ui.shared.mouth import mouth
-from tongue.ui.shared.parts import component, notice, packed
+from tongue.ui.shared.parts import component, packed
 from tongue.ui.shared.sound_names import sound_name
 
 _MOST_WORDS, _MOST_PAIRS, _MOST_OWN_TARGETS = 8, 4, 3
 
 
 def practise(store: Store, student: Speaker, columns: Sequence[DeltaGenerator], *, teacher: bool) -> None:
-    """A student is offered the sounds of their released lessons; a teacher those first, and then every other.
+    """The sounds of the student's lessons come first, and then every other. A student sees only released lessons.
 
     The choices of a sound and a word go in the two `columns`.
     """
     lessons = sounds_to_practise(store, student.id, released_only=not teacher)
-    sounds = [sound for sound in lessons if sound in cue_book().sounds]
-    if teacher:
-        sounds += [sound for sound in cue_book().sounds if sound not in sounds]
-    if not sounds:
-        notice("info", _("There is no sound to practise yet. Sounds appear here when your teacher releases a lesson."))
-        return
+    sounds = [sound for sound in dict.fromkeys([*lessons, *cue_book().sounds]) if sound in cue_book().sounds]
     left, right = columns
     names = {sound: sound_name(sound, with_ipa=shows_ipa(store)) for sound in sounds}
     sound = left.selectbox(_("Sound"), sounds, _asked("sound", sounds), names.__getitem__, f"sound-{student.id}")
@@ -48,8 +44,34 @@ def practise(store: Store, student: Speaker, columns: Sequence[DeltaGenerator], 
     if stored := lessons.get(sound):
         lesson = load_lesson(store, stored.comparison_id or 0) if teacher else released_lesson(store, stored)
     cue = sound_cue(store, lesson, sound) if lesson else cue_for(sound, edits=class_cues(store, current_language()))
-    offered = _words_for(sound, cue, lesson)
-    chosen = right.selectbox(
+    modes = {"say": _("Say it"), "listen": _("Which did you hear?")}
+    mode = st.segmented_control(
+        _("Drill"),
+        modes,
+        default="say",
+        required=True,
+        format_func=modes.__getitem__,
+        label_visibility="collapsed",
+        key="mode",
+    )
+    explain_missing_voices(teacher=teacher)
+    if mode == "listen":
+        listening_drill(store, student.id, sound, _pairs_for(sound, cue))
+    else:
+        _speaking_drill(store, student, sound, _words_for(sound, cue, lesson), lesson, right, teacher=teacher)
+
+
+def _speaking_drill(
+    store: Store,
+    student: Speaker,
+    sound: str,
+    offered: list[str],
+    lesson: Lesson | None,
+    column: DeltaGenerator,
+    *,
+    teacher: bool,
+) -> None:
+    chosen = column.selectbox(
         _("Word, or two words in turn"),
         offered,
         _asked("word", offered),
@@ -63,6 +85,7 @@ def practise(store: Store, student: Speaker, columns: Sequence[DeltaGenerator], 
         "name": student.name if teacher else None,
         "letters": [prompt.word.phones[prompt.phone].letters for prompt in drill.prompts] if drill else [],
         "howTo": [_how_it_is_made(store, prompt.sound) for prompt in drill.prompts] if drill else [],
+        "models": [model_data(store, prompt.word.text) for prompt in drill.prompts] if drill else [],
         "before": clip_before(store, student.id, sound, words[0], lesson),
         "ownTargets": _own_targets(store, student, sound) if teacher else [],
         "phrases": _phrases(),
@@ -90,10 +113,17 @@ def _words_for(sound: str, cue: Cue, lesson: Lesson | None) -> list[str]:
     """The lesson's flagged words, the cue's easy ones, then minimal pairs."""
     flagged = [lesson.words[at].text.lower() for at in lesson.instances(sound, "different")] if lesson else []
     words = [word for word in dict.fromkeys([*flagged, *cue_book().sounds[sound].words]) if drill_of(sound, [word])]
+    return [*words[:_MOST_WORDS], *map(" / ".join, _pairs_for(sound, cue)[:_MOST_PAIRS])]
+
+
+def _pairs_for(sound: str, cue: Cue) -> list[tuple[str, ...]]:
+    """Minimal pairs, each with the word that has the sound first."""
     lines = [line.split(", ") for title in drills_for(sound)[:1] for line in built_in_texts()[title].splitlines()]
-    either_way = [cue.pair, *lines, *(line[::-1] for line in lines)]
-    pairs = dict.fromkeys(" / ".join(pair) for pair in either_way if len(pair) == 2 and drill_of(sound, pair))
-    return [*words[:_MOST_WORDS], *list(pairs)[:_MOST_PAIRS]]
+    confused = [confusion.pair for confusion in cue_book().confusions]
+    either_way = dict.fromkeys(
+        map(tuple, [cue.pair, *lines, *(line[::-1] for line in lines), *([] if lines else confused)])
+    )
+    return [pair for pair in either_way if len(pair) == 2 and drill_of(sound, pair)]
 
 
 def _own_targets(store: Store, student: Speaker, sound: str) -> list[tuple[int, str]]:

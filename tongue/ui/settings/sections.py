@@ -1,6 +1,5 @@
 """The forms for students' pages, sign-in and backups."""
 
-import socket
 from urllib.parse import urlsplit
 
 import platformdirs
@@ -8,10 +7,10 @@ import streamlit as st
 
 from tongue.store import backup, credentials, preferences
 from tongue.store.database import Store
-from tongue.store.speakers import speakers
-from tongue.ui.shared.callers import LOOPBACK
+from tongue.store.speakers import Speaker, speakers
+from tongue.ui.addresses import LOOPBACK, checked_address, class_address
 from tongue.ui.shared.parts import confirmed, done, download, notice, reporting, text, typed_path
-from tongue.ui.student.report import sign_in_cards
+from tongue.ui.student.report import qr_code, sign_in_cards
 
 
 def students_section(store: Store) -> None:
@@ -55,28 +54,30 @@ def _codes(store: Store) -> None:
         credentials.issue_codes(store, without)
         done("Every student has a code.")
     if len(without) < len(students):
-        usual = class_address(str(st.context.url), st.get_option("server.address"))
-        address = st.text_input("The address that students open", usual)
-        if urlsplit(usual).hostname in LOOPBACK:
-            st.caption(
-                "Tongue is serving this computer alone. For other computers, start it with `tongue serve --share` "
-                "and print the links then; behind a proxy, type the proxy’s address."
-            )
-        download(
-            "Links and codes to print",
-            "personal links.html",
-            lambda: sign_in_cards([s for s in students if s.access_code], address),
+        with reporting():
+            _links(store, [student for student in students if student.access_code])
+
+
+def _links(store: Store, students: list[Speaker]) -> None:
+    """An address that the teacher has typed is remembered once links have been printed with it."""
+    found = class_address(str(st.context.url), st.get_option("server.address"))
+    usual = preferences.typed_address(store) or found
+    address = checked_address(st.text_input("The address that students open", usual, key="class-address") or found)
+    if urlsplit(address).hostname in LOOPBACK:
+        st.caption(
+            "Only this computer can open that address. For other devices, start Tongue with `tongue serve --share` "
+            "and clear the box; on a school’s server, type the server’s address."
         )
+    elif not address.startswith("https"):
+        st.caption("At this address students can read their lessons, but not record: a microphone needs https.")
+    st.html(qr_code(address))
+    st.caption("Scan this with a phone to try the address. Each student’s card has a code that also signs them in.")
 
+    def cards() -> str:
+        preferences.set_typed_address(store, "" if address == found else address)
+        return sign_in_cards(students, address)
 
-def class_address(page_url: str, listening_on: str | None) -> str:
-    """The address at which the teacher has this page open; but for “localhost”, this computer's name if Tongue
-    answers to that."""
-    here = urlsplit(page_url)
-    host = here.netloc
-    if here.hostname in LOOPBACK and listening_on not in LOOPBACK:
-        host = f"{socket.gethostname()}:{here.port}" if here.port else socket.gethostname()
-    return f"{here.scheme}://{host}{here.path.rpartition('/')[0]}"
+    download("Links and codes to print", "personal links.html", cards)
 
 
 def backup_section(store: Store, *, local: bool) -> None:

@@ -12,9 +12,9 @@ from tongue.school import signin
 from tongue.store.credentials import password_hashes
 from tongue.store.database import Store
 from tongue.ui import SIGN_IN_VARIABLE
+from tongue.ui.addresses import LOOPBACK
 
 COOKIE = "tongue_pass"
-LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP", "Via")
 

@@ -1,6 +1,5 @@
 """The frames, contours and audio of a stretch of a lesson, for the player and the report."""
 
-import wave
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
@@ -17,7 +16,7 @@ from tongue.io.audio import AUDIO_RATE, wav_bytes
 from tongue.io.movie import BLUE, ORANGE, draw
 from tongue.store import media
 from tongue.store.database import Store
-from tongue.store.recordings import Stored, audio_path, load_playback, load_reading
+from tongue.store.recordings import Stored, load_playback, load_reading, samples_between
 from tongue.tracking import frame_cache
 from tongue.tracking.msd import spline
 from tongue.tracking.window import Window
@@ -124,19 +123,10 @@ def picture_url(picture: np.ndarray) -> str:
 
 
 def audio_of(store: Store, part: Part) -> np.ndarray | None:
-    """Samples at `AUDIO_RATE`. Silence stands in for whatever lies outside the recording."""
+    """Samples at `AUDIO_RATE`."""
     if part.audio is not None or part.stored is None:
         return part.audio
-    if (path := audio_path(store, part.stored)) is None:
-        return None
-    first, last = (part.moments[[0, -1]] * AUDIO_RATE).round().astype(int)
-    samples = np.zeros(last - first)
-    with wave.open(str(path)) as file:
-        file.setpos(int(np.clip(first, 0, file.getnframes())))
-        room = samples[max(0, -first) :]
-        found = np.frombuffer(file.readframes(len(room)), "<i2")
-        room[: len(found)] = found / 32767
-    return samples
+    return samples_between(store, part.stored, part.moments[0], part.moments[-1])
 
 
 def _decoded(pictures: list[bytes]) -> np.ndarray:

@@ -121,6 +121,12 @@ def data_url(content: bytes, kind: str) -> str:
     return f"data:{kind};base64,{base64.b64encode(content).decode()}"
 
 
+def audio_figure(wav: bytes, caption: str) -> str:
+    """HTML that plays a WAV file, and needs no script and no server."""
+    audio = f'<audio controls aria-label="{escape(caption)}" src="{data_url(wav, "audio/wav")}"></audio>'
+    return f'<div class="hear">{audio}<span class="quiet">{escape(caption)}</span></div>'
+
+
 def chart(figure: "go.Figure", **options: Any) -> Any:
     margin = {"l": 10, "r": 10, "t": 30, "b": 10} | figure.layout.margin.to_plotly_json()
     figure.update_layout(margin=margin, legend={"orientation": "h", "y": 1, "yanchor": "bottom", "title": ""})

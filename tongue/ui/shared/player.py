@@ -26,12 +26,14 @@ def player(
     *,
     key: str,
     wording: PlayerWording = PlayerWording(),
+    tap: str | None = None,
 ) -> None:
-    """It opens at the learner's time `at`."""
+    """It opens at the learner's time `at`. The learner's part is played at once for each new `tap`."""
     sources = [(part.stored and (part.stored.media, part.stored.revision), part.moments.sum()) for part in parts]
     data = {
         "clips": [clip(store, part, label) for part, label in zip(parts, labels, strict=True)],
         "at": at,
+        "tap": tap,
         "wording": wording,
         "version": str([sources, labels, at, wording, [part.audio is None for part in parts]]),
     }

@@ -35,6 +35,14 @@ PAGES = {
     "pages/settings.py": Page("Settings", "settings"),
 }
 
+_MENU = {
+    "Before class": ("home", "references", "guide"),
+    "In class": ("record", "practise"),
+    "After class": ("upload", "review", "student"),
+    "Now and then": ("research", "settings"),
+}
+"""The pages by the teacher's day."""
+
 
 @contextmanager
 def page(name: str) -> Iterator[tuple[Store, access.Viewer]]:
@@ -58,7 +66,7 @@ def page(name: str) -> Iterator[tuple[Store, access.Viewer]]:
         st.switch_page(allowed[0])
     speaks = language.preferred(speakers(store)[viewer.student].language) if viewer.student else ENGLISH
     with top, in_language(speaks):
-        _menu(store, viewer, allowed, f"pages/{name}.py")
+        _menu(store, viewer, f"pages/{name}.py")
         st.session_state["announced"] = message = st.session_state.pop("done", None)
         if message:
             notice("success", message)
@@ -66,11 +74,15 @@ def page(name: str) -> Iterator[tuple[Store, access.Viewer]]:
         yield store, viewer
 
 
-def _menu(store: Store, viewer: access.Viewer, paths: list[str], current: str) -> None:
+def _menu(store: Store, viewer: access.Viewer, current: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="menu"):
         st.html('<span class="brand">Tongue</span>', width="content")
-        for path in paths if viewer.role == "teacher" else ():  # a student's two pages link to each other
-            link(path, f"**{PAGES[path].title}**" if path == current else None)
+        for when, names in _MENU.items() if viewer.role == "teacher" else ():  # a student's pages link to each other
+            with st.container(width="content", gap=None):
+                st.html(f'<span class="time-of-day">{when}</span>')
+                with st.container(horizontal=True, width="content", gap=None):
+                    for path in (f"pages/{name}.py" for name in names):
+                        link(path, f"**{PAGES[path].title}**" if path == current else None)
         if access.needs_sign_in():
             if st.button(_("Sign out"), type="tertiary", icon=":material/logout:"):
                 access.sign_out()

@@ -1,22 +1,20 @@
 """A student's own lesson, in plain words."""
 
 import math
-from html import escape
+import uuid
 
 import streamlit as st
 
 from tongue.feedback.cues import CREDIT
 from tongue.feedback.drills import built_in_texts, drills_for
 from tongue.feedback.translation import _
-from tongue.io.audio import AUDIO_RATE, wav_bytes
-from tongue.speech import voice
 from tongue.store.database import Store
 from tongue.store.lesson import Lesson
 from tongue.store.preferences import shows_ipa
 from tongue.ui.shared.explaining import Explainer
 from tongue.ui.shared.lesson_cues import word_cue
 from tongue.ui.shared.matching import Matcher
-from tongue.ui.shared.parts import component, data_url, text
+from tongue.ui.shared.parts import component, text
 from tongue.ui.shared.player import PlayerWording, player
 from tongue.ui.shared.shell import link
 from tongue.ui.shared.sound_names import sound_name
@@ -31,6 +29,8 @@ class LessonView:
     def __init__(self, store: Store, lesson: Lesson) -> None:
         self.store, self.lesson, self.matcher = store, lesson, Matcher(store, lesson)
         self.explainer, self.foci = Explainer(store, lesson), foci(store, lesson)
+        self._tap: str | None = None
+        """Names the tap on a word that began this run. The reading's player, which is drawn next, plays at once."""
 
     def show_cards(self) -> None:
         st.html(markup.summary(self.lesson))
@@ -61,7 +61,7 @@ class LessonView:
         lesson, key = self.lesson, f"focus-{self.lesson.id}-{number}"
         with st.container(border=True, key=key):
             st.html(markup.focus(lesson, number, focus, self.explainer.of(focus.cue.topic)))
-            self._hear(focus.cue.pair or focus.cue.words)
+            st.html(listening.models(self.store, focus.cue.pair or focus.cue.words[:2]))
             attempts = [attempt for attempt in (focus.worst, focus.best) if attempt]
             # The first attempt has the model beside it.
             for index, column in enumerate(st.columns([2, 1]) if attempts else ()):
@@ -81,14 +81,6 @@ class LessonView:
         st.html(markup.attempt_title(self.lesson, attempt, best=attempt is focus.best))
         self._play([attempt.position], markup.moment(self.lesson, attempt), key, natives)
 
-    @staticmethod
-    def _hear(words: tuple[str, ...]) -> None:
-        if words and voice.ready():
-            source = data_url(wav_bytes(listening.spoken(". ".join(words) + ".")[0], AUDIO_RATE), "audio/wav")
-            caption = escape(_("Computer voice: {words}", words=", ".join(words)))
-            audio = f'<audio controls aria-label="{caption}" src="{source}"></audio>'
-            st.html(f'<div class="hear">{audio}<span class="quiet">{caption}</span></div>')
-
     def _reading(self, *, opened: bool) -> None:
         """The text, and the word that was tapped. With nothing else on the page, it opens at the first sentence."""
         lesson, key = self.lesson, f"reading-{self.lesson.id}"
@@ -98,6 +90,7 @@ class LessonView:
         tapped = component("passage", data, key=key, events=("word",)).get("word")
         if tapped and tapped["position"] in range(len(lesson.words)):
             st.session_state[state] = tapped["position"]
+            self._tap = uuid.uuid4().hex
         position = st.session_state.get(state)
         if position is not None:
             with st.container(border=True):
@@ -146,4 +139,5 @@ class LessonView:
         words = [self.lesson.words[position] for position in positions]
         parts = listening.beside(self.matcher.parts(start, end, natives), words)
         wording = PlayerWording(_("Play"), _("Slow"), _("target"), _("The tongue: {}"))
-        player(self.store, parts, [listening.label(part) for part in parts], at, key=f"player-{key}", wording=wording)
+        labels = [listening.label(part) for part in parts]
+        player(self.store, parts, labels, at, key=f"player-{key}", wording=wording, tap=self._tap)

@@ -2,19 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
 from tongue.core.signals import Contours, Word
 from tongue.feedback.translation import _
 from tongue.io.audio import AUDIO_RATE
-from tongue.speech import voice
+from tongue.live.examples import Example, model_of
+from tongue.live.voices import spoken
+from tongue.store.database import Store
 from tongue.ui.shared.matching import MARGIN, Part
+from tongue.ui.shared.parts import audio_figure
 from tongue.ui.student.markup import name
-
-spoken = lru_cache(maxsize=128)(voice.say)
-"""Students of one class need the same few words."""
 
 
 def label(part: Part) -> str:
@@ -23,6 +22,17 @@ def label(part: Part) -> str:
     if part.stored is None:
         return _("Computer tongue") if part.audio is None else _("Computer tongue and voice")
     return name(part.stored.speaker, _("Me") if part.is_learner else _("Native speaker"))
+
+
+def models(store: Store, words: Sequence[str]) -> str:
+    """HTML that plays a model of each word that has one."""
+    found = {word: model for word in words if (model := model_of(store, word))}
+    figures = (audio_figure(model.audio, f"{speaker_of(model)}: {word}") for word, model in found.items())
+    return f'<div class="clips">{"".join(figures)}</div>'
+
+
+def speaker_of(example: Example) -> str:
+    return _("Computer voice") if example.is_synthetic else _("Native speaker")
 
 
 def beside(parts: Sequence[Part], words: Sequence[Word]) -> list[Part]:
@@ -35,11 +45,9 @@ def beside(parts: Sequence[Part], words: Sequence[Word]) -> list[Part]:
 
 
 def voiced(part: Part, words: Sequence[Word]) -> Part:
-    """A model's part with the synthetic voice saying `words`, if the voice is in place. Any other part as it is."""
-    if not part.is_model or not words or not voice.ready():
-        return part
-    samples, said = spoken(" ".join(word.text for word in words))
-    return in_step(part, words, samples, said)
+    """A model's part with a synthetic voice saying `words`, if one says them well. Any other part as it is."""
+    speech = spoken(" ".join(word.text for word in words)) if part.is_model and words else None
+    return in_step(part, words, *speech) if speech else part
 
 
 def in_step(part: Part, words: Sequence[Word], samples: np.ndarray, said: Sequence[Word]) -> Part:

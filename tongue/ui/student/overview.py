@@ -3,15 +3,15 @@
 import streamlit as st
 
 from tongue.feedback.translation import _, in_language
-from tongue.speech import voice
 from tongue.store.comparisons import released_lesson
 from tongue.store.database import Store
 from tongue.store.recordings import recordings
 from tongue.store.speakers import Speaker, set_language
 from tongue.ui.shared import language
-from tongue.ui.shared.parts import done, download, notice, reporting, text
+from tongue.ui.shared.parts import download, notice, text
 from tongue.ui.shared.shell import chosen, link
 from tongue.ui.student import markup
+from tongue.ui.student.homework import show_homework
 from tongue.ui.student.lesson import LessonView
 from tongue.ui.student.progress import History, progress
 from tongue.ui.student.report import lesson_report
@@ -29,6 +29,7 @@ def show_student(store: Store, student: Speaker, *, by_teacher: bool) -> None:
             text(markup.name(student), "h2")
         if student.simulated:
             notice("info", _(markup.SIMULATED))
+        show_homework(store, student.id)
         own = [r for r in recordings(store).values() if r.speaker.id == student.id]
         lessons = {r.id: r for r in own if r.released and r.comparison_id}
         if not lessons:
@@ -36,11 +37,11 @@ def show_student(store: Store, student: Speaker, *, by_teacher: bool) -> None:
             if by_teacher:
                 latest = {"recording": own[0].id} if own else {}
                 link("pages/review.py", "Review a lesson and release it", **latest)
+            if chart := progress(History(store, student.id)):
+                st.html(chart)
             return
         labels = {r.id: f"{markup.long_date(r.recorded_on)} · {r.title}" for r in lessons.values()}
         lesson = released_lesson(store, lessons[chosen(_("Lesson"), labels, "lesson")])
-        if by_teacher and lesson.words and not voice.ready():
-            _offer_voice()
         view, history = LessonView(store, lesson), History(store, student.id)
         view.show_cards()
         if chart := progress(history):
@@ -49,16 +50,3 @@ def show_student(store: Store, student: Speaker, *, by_teacher: bool) -> None:
         view.show_reading()
         name = f"{student.name} {lesson.learner.recorded_on}.html"
         download(_("Save this lesson to print"), name, lambda: lesson_report(store, lesson, code))
-
-
-def _offer_voice() -> None:
-    """Only a teacher's click connects anywhere."""
-    if st.button("Download the computer voice, so that students can hear a model", icon=":material/record_voice_over:"):
-        with reporting():
-            bar = st.progress(0.0)
-
-            def show(share: float, doing: str) -> None:
-                bar.progress(share, doing)
-
-            voice.download(show)
-            done("The computer voice is in place.")

@@ -9,6 +9,7 @@ from tongue.feedback.translation import N_, _
 from tongue.store.attempts import practice_days
 from tongue.store.database import Store
 from tongue.store.diagnoses import Progress, diagnosed, habits, progress_of
+from tongue.store.listening import listening_days
 from tongue.store.preferences import shows_ipa
 from tongue.store.reports import released_evidence, released_lessons, student_tallies
 from tongue.store.tally import Tally
@@ -33,6 +34,7 @@ class History:
         self.evidence, self.tallies = released_evidence(store, released), student_tallies(store, student)
         self.lessons = [stored for stored in released if self.tallies[stored.id]]
         self.practice, self._with_ipa = practice_days(store, student), shows_ipa(store)
+        self.listening = listening_days(store, student)
         self.foremost = self._foremost()
 
     def _foremost(self) -> list[str]:
@@ -48,7 +50,7 @@ class History:
         tallies = [self.tallies[stored.id] for stored in reversed(self.lessons)]
         flagged = (sound for tally in tallies for sound in tally if tally[sound].flagged)
         contrasted = (s for sounds in CONTRASTS.values() for s in sounds if any(s in tally for tally in tallies))
-        sounds = dict.fromkeys([*(day.sound for day in self.practice), *flagged, *contrasted])
+        sounds = dict.fromkeys([*(day.sound for day in (*self.practice, *self.listening)), *flagged, *contrasted])
         return [sound for sound in sounds if sound not in self.foremost]
 
     def name(self, sound: str) -> str:
@@ -80,7 +82,8 @@ def progress(history: History) -> str:
     html += f'<div class="key">{key}</div>' + "".join(_row(history, sound) for sound in history.foremost)
     if others:
         rows = "".join(_row(history, sound) for sound in others)
-        html += f"<details><summary>{escape(_('Your other sounds'))}</summary>{rows}</details>"
+        folded = f"<details><summary>{escape(_('Your other sounds'))}</summary>{rows}</details>"
+        html += folded if history.lessons else rows
     return f'<section class="progress">{html}</section>'
 
 
@@ -91,11 +94,15 @@ def _row(history: History, sound: str) -> str:
         sentence = escape(_(_CHANGES[found.change], date=short_date(found.then.recorded_on)))
         title += f'<span class="change" data-change="{found.change}">{sentence}</span>'
     html = f'<div class="row" data-progress="{escape(sound)}"><b>{title}</b><ol>{bars}</ol></div>'
-    days = [day for day in history.practice if day.sound == sound][-_PRACTICE_DAYS:]
-    if days:
-        bars = "".join(_bar(short_date(day.day), Tally(day.different, day.ok, day.unclear)) for day in days)
-        title = escape(_("Practice tries, by day"))
-        html += f'<div class="row practice" data-practice="{escape(sound)}"><b>{title}</b><ol>{bars}</ol></div>'
+    for kind, title, counts in (
+        ("practice", _("Practice tries, by day"), history.practice),
+        ("listening", _("Words heard right, by day"), history.listening),
+    ):
+        if days := [day for day in counts if day.sound == sound][-_PRACTICE_DAYS:]:
+            bars = "".join(_bar(short_date(day.day), Tally(day.different, day.ok, day.unclear)) for day in days)
+            html += (
+                f'<div class="row practice" data-{kind}="{escape(sound)}"><b>{escape(title)}</b><ol>{bars}</ol></div>'
+            )
     return html
 
 

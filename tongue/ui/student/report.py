@@ -3,16 +3,20 @@
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
 
+import cv2
+import numpy as np
+
 from tongue.core.notes import public
 from tongue.feedback.cues import CREDIT
 from tongue.feedback.translation import _, current_language, in_language
+from tongue.io.audio import AUDIO_RATE, wav_bytes
 from tongue.store.database import Store
 from tongue.store.lesson import Lesson
 from tongue.store.speakers import Speaker
-from tongue.ui.shared.clips import still
+from tongue.ui.shared.clips import audio_of, still
 from tongue.ui.shared.explaining import Explainer
 from tongue.ui.shared.matching import Matcher, Part
-from tongue.ui.shared.parts import web_file
+from tongue.ui.shared.parts import audio_figure, data_url, web_file
 from tongue.ui.student import listening, markup
 from tongue.ui.student.focus import Focus, foci
 from tongue.ui.student.markup import heading, paragraphs
@@ -47,12 +51,21 @@ def sign_in_cards(students: Sequence[Speaker], address: str) -> str:
 
     def card(student: Speaker) -> str:
         with in_language(student.language):
-            link = _("Your link: {link}", link=f"{address.rstrip('/')}/student?code={student.access_code}")
+            link = f"{address}/student?code={student.access_code}"
             code = _("Or sign in with your code: {code}", code=student.access_code)
-            content = heading(markup.name(student)) + paragraphs([link, code])
+            content = (
+                qr_code(link) + heading(markup.name(student)) + paragraphs([_("Your link: {link}", link=link), code])
+            )
             return f'<div class="card" lang="{current_language()}">{content}</div>'
 
     return _document("Personal links to Tongue", map(card, students))
+
+
+def qr_code(link: str) -> str:
+    """An HTML image, with the white border that scanners need."""
+    modules = np.pad(cv2.QRCodeEncoder.create().encode(link), 2, constant_values=255)
+    picture = cv2.imencode(".png", modules.repeat(4, axis=0).repeat(4, axis=1))[1].tobytes()
+    return f'<img alt="QR code" src="{data_url(picture, "image/png")}">'
 
 
 def _focus(store: Store, matcher: Matcher, number: int, focus: Focus) -> str:
@@ -63,9 +76,21 @@ def _focus(store: Store, matcher: Matcher, number: int, focus: Focus) -> str:
         html += f'{markup.attempt_title(lesson, focus.worst, best=False)}<div class="stills">{pictures}</div>'
         if matcher.reading.has_contours:
             html += paragraphs([_("A dashed line is the target. The tip of the tongue is on the right.")], "quiet")
+        html += _clips(store, matcher, focus.worst.position, natives=1)
     if focus.best:
-        html += markup.attempt_title(lesson, focus.best, best=True)
+        html += markup.attempt_title(lesson, focus.best, best=True) + _clips(
+            store, matcher, focus.best.position, natives=0
+        )
     return f"<section>{html}</section>"
+
+
+def _clips(store: Store, matcher: Matcher, position: int, natives: int) -> str:
+    """A word as the student said it, and as the speakers beside them do. They are left out in print."""
+    word = matcher.lesson.words[position]
+    parts = listening.beside(matcher.parts(word.start, word.end, natives), [word])
+    heard = [(listening.label(part), samples) for part in parts if (samples := audio_of(store, part)) is not None]
+    figures = (audio_figure(wav_bytes(samples, AUDIO_RATE), f"{label}: {word.text}") for label, samples in heard)
+    return f'<div class="clips">{"".join(figures)}</div>'
 
 
 def _stills(store: Store, matcher: Matcher, time: float, label: Callable[[Part], str], natives: int) -> str:

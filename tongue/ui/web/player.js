@@ -19,8 +19,11 @@ function simplePlayer({ clips, at, wording }) {
 
 export default function ({ data, parentElement }) {
   const shown = decoded(data);
-  if (parentElement.version === shown.version) return;
-  parentElement.version = shown.version;
-  parentElement.player?.remove();
-  parentElement.player = parentElement.appendChild(simplePlayer(shown));
+  if (parentElement.version !== shown.version) {
+    parentElement.version = shown.version;
+    parentElement.player?.remove();
+    parentElement.player = parentElement.appendChild(simplePlayer(shown));
+  }
+  if (shown.tap && shown.tap !== parentElement.tap) parentElement.player.querySelector("figure button").click();
+  parentElement.tap = shown.tap;
 }

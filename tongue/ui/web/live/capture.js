@@ -1,5 +1,5 @@
 // Open the microphone and the capture card, and hand them to the worker that talks to the live route.
-const UNTOUCHED = {
+export const UNTOUCHED = {
   echoCancellation: false,
   noiseSuppression: false,
   autoGainControl: false,

@@ -21,6 +21,7 @@ class Practiser {
     [this.controls, this.aiming] = [element("div", { class: "controls" }), element("div", { class: "controls" })];
     this.scope.node.append(this.aiming);
     this.howTo = element("div", { class: "live-how" });
+    this.model = element("audio", { onpause: () => this.show(), onerror: () => this.model.pause() });
     const main = element("div", { class: "live-main" }, this.prompt, this.verdict, this.tries.node, this.controls);
     this.node = element(
       "div",
@@ -28,6 +29,7 @@ class Practiser {
       this.devices.node,
       element("div", { class: "live-columns" }, this.scope.node, main),
       this.howTo,
+      this.model,
     );
   }
 
@@ -110,13 +112,19 @@ class Practiser {
     }, 1000 * FITTING);
   }
 
+  playModel({ audio }) {
+    this.model.src = `data:audio/wav;base64,${audio}`;
+    this.model.play().catch(() => this.show());
+    this.show();
+  }
+
   change(values) {
     Object.assign(this, values).show();
   }
 
   // A clip that is played must not be taken for a try.
   tellListening() {
-    const on = !(this.isPaused || this.isFitting || this.tries.playback.playing);
+    const on = !(this.isPaused || this.isFitting || this.tries.playback.playing || !this.model.paused);
     if (!this.isReady || on === this.toldListening) return;
     clearTimeout(this.resuming);
     this.resuming = setTimeout(() => this.devices.send({ type: "Listen", on }), on ? ECHO : 0);
@@ -125,7 +133,7 @@ class Practiser {
 
   show() {
     const { word, isReady, isPaused, isFitting, notCounted, problem, aim, ownTargets } = this;
-    const { phrases, drill, letters, howTo, teacher, wording, name } = this.data;
+    const { phrases, drill, letters, howTo, models, teacher, wording, name } = this.data;
     const made = this.tries.chosen;
     this.tellListening();
     const [from, to] = letters[drill.words.indexOf(word)] ?? [0, 0];
@@ -136,7 +144,8 @@ class Practiser {
       : isReady && !isPaused && this.devices.isHearing
         ? phrases.say
         : phrases.paused;
-    redraw(this.prompt, [name, word, from, instruction], () => [
+    const model = models[drill.words.indexOf(word)];
+    redraw(this.prompt, [name, word, from, instruction, model?.label], () => [
       name && element("p", { class: "live-name" }, name),
       element(
         "p",
@@ -145,6 +154,7 @@ class Practiser {
         element("u", {}, word.slice(from, to)),
         word.slice(to),
       ),
+      model && button(`▶ ${model.label}`, () => this.playModel(model), { "data-repeats": "" }),
       element("p", { class: "quiet" }, instruction),
     ]);
     redraw(this.verdict, [drill, made?.number, notCounted, problem], () => {
