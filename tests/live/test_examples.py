@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 
+import numpy as np
 import pytest
 
 from tests.live.spoken import fetch_voices
@@ -52,3 +53,9 @@ def test_a_round_has_both_words_in_several_voices_and_only_natives_who_say_both(
     turns = Counter(one.example.speaker for one in listening_round(school, [("see", "shoe")], random.Random(0)))
     assert list(turns)[:2] == [stored.speaker.id for stored in natives(school)]
     assert listening_round(school, [], random.Random(0)) == []
+
+
+def test_a_pair_is_left_out_if_one_of_its_words_has_no_model(store, monkeypatch):
+    monkeypatch.setattr(voices, "spoken", lambda text, _names: None if text == "thick" else (np.ones(10), ()))
+    questions = listening_round(store, [("thick", "sick"), ("think", "sink")], random.Random(0))
+    assert {one.word for one in questions} == {"think", "sink"}

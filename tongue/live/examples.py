@@ -48,11 +48,11 @@ def listening_round(store: Store, pairs: Sequence[Sequence[str]], chance: random
     turns = Counter[int | str]()
 
     def question(word: str, other: str) -> Question | None:
-        # A native who says only one of the two would give the answer away.
+        # A native who says only one of the two, or a pair of which only one is ever played, gives the answer away.
         natives, say_other = _by_natives(store, word), _by_natives(store, other)
         speakers: list[int | str] = [*(speaker for speaker in natives if speaker in say_other), *voices.available()]
         example = _first(word, sorted(speakers, key=turns.__getitem__), natives)
-        if example is None:
+        if example is None or model_of(store, other) is None:
             return None
         turns[example.speaker] += 1
         return Question(word, tuple(sorted((word, other))), example)
