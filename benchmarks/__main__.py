@@ -4,26 +4,19 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Literal
 
-import numpy as np
 import typer
 
 from benchmarks.data import DATA
 from tongue.core.options import PRESETS
+from tongue.training.tables import markdown
 
 app = typer.Typer(help=__doc__, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 
 def show(title: str, rows: Iterable[Mapping[str, object]]) -> None:
     print(f"\n{title}\n")
-    for index, row in enumerate(rows):
-        if not index:
-            print("| " + " | ".join(row) + " |\n" + "|---" * len(row) + "|")
-        print(
-            "| "
-            + " | ".join(f"{v:.2f}" if isinstance(v, float | np.floating) else str(v) for v in row.values())
-            + " |",
-            flush=True,
-        )
+    for line in markdown(rows):
+        print(line, flush=True)
 
 
 @app.callback()
@@ -49,14 +42,16 @@ def tracker(
 
 @app.command()
 def audio() -> None:
-    """Word times, and verdicts from the audio alone."""
-    from benchmarks import words
-    from benchmarks.audio import learners, natives, noise
+    """Word times, verdicts and drills, from the audio alone."""
+    from benchmarks import audio, drills, words
 
-    show("Words found from audio alone", [words.same_words(), words.same_words(16), words.learner_audio()])
-    show("Learners rated by people", learners())
-    show("Natives", natives())
-    show("A native beside a simulated fan", noise())
+    show("Learners rated by people", [audio.learners()])
+    show("Natives", [audio.native_accents(), *audio.other_natives()])
+    show("Another word of a rhyming set claimed", audio.rhymes())
+    show("The passage in katakana", map(audio.katakana, audio.KATAKANA_READINGS))
+    show("Words found", [words.same_words(), words.same_words(16), words.learner_audio(), *words.retakes()])
+    show("Drills on minimal pairs", drills.table())
+    show("One try, looped", [drills.loops()])
 
 
 @app.command()
@@ -122,11 +117,9 @@ def live(
     short: Annotated[bool, typer.Option("--short", help="One minute's reading, and a few clips.")] = False,
 ) -> None:
     """Recording and practice, with files as the browser's devices. Run nothing else meanwhile."""
-    from benchmarks import drills
     from benchmarks import live as timing
 
     show("Live", timing.table(short=short))
-    show("Drills on minimal pairs", drills.table(short=short))
 
 
 @app.command()

@@ -1,35 +1,33 @@
-"""Words found and phones judged from text and audio alone, on speakers who were held out from all fitting."""
+"""Words found and phones judged from text and audio alone, on speakers whom no network was trained on."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
-from scipy.special import expit
+from scipy.signal import resample_poly
 
 from benchmarks.data import DATA
-from tongue.core.numerics import auc
-from tongue.core.phonetics import dictionary
 from tongue.core.signals import Word
 from tongue.feedback.calibration import shipped_calibration
+from tongue.feedback.diagnosis import overall, shipped_pooling
 from tongue.speech.acoustics import new_encoder
 from tongue.speech.align import NoSpeech, WrongText, align
-from tongue.speech.dictionary import listed
-from tongue.speech.levels import too_noisy
-from tongue.speech.passage import parse
-from tongue.speech.phones import CONFUSED
-from tongue.speech.wav2vec2 import RATE, Encoder
-from tongue.training.speech import corpus
-from tongue.training.speech.augment import with_fan
-from tongue.training.speech.corpus import Sentence, ratings_of
-from tongue.training.speech.examples import JAPANESE
+from tongue.speech.encoder import RATE, Encoder
+from tongue.speech.passage import WOLF, parse
+from tongue.speech.phones import ipa
+from tongue.training.speech import augment, corpus, pooling
+from tongue.training.speech.corpus import Sentence
+from tongue.training.speech.figures import Row, ScoredWord, flagged_share, is_passed, is_wrong, share, worst_speaker
 
-Row = dict[str, object]
+KATAKANA_READINGS = {"slow": (0.6, -3, 2), "usual": (1, 0, 6), "fast": (1.3, -8, 9)}
+"""The speed, the pitch in semitones, and the words between pauses."""
+KATAKANA_SOUNDS = ("R", "L", "TH", "DH", "V", "ER", "+", "M", "N", "K", "P")
 
 
 @dataclass(frozen=True, eq=False)
-class Take:
+class Recording:
     """Sentences end to end, which are encoded once however many texts are claimed for them."""
 
     sentences: Sequence[Sentence]
@@ -37,147 +35,139 @@ class Take:
     edges: np.ndarray
     encoder: Encoder
 
+    @property
+    def text(self) -> list[Word]:
+        return [Word(word, sentence=number) for number, own in enumerate(self.sentences) for word in own.words]
+
     def words(self, text: Sequence[Word] | None = None) -> tuple[Word, ...]:
         """What the product finds; no word is said if it refuses the recording."""
-        text = text or parse(" ".join(f"{sentence.text.replace('.', '')}." for sentence in self.sentences))
         try:
-            return align(self.samples, text, self.sentences[0].path, encoder=self.encoder)
+            return align(self.samples, text or self.text, Path("recording"), encoder=self.encoder)
         except (NoSpeech, WrongText):
-            return tuple(text)
+            return tuple(text or self.text)
+
+    def scored(self, text: Sequence[Word] | None = None) -> list[ScoredWord]:
+        tokens = [own for sentence in self.sentences for own in sentence.tokens or [()] * len(sentence.words)]
+        return [
+            scored(word, self.sentences[0].speaker, own) for word, own in zip(self.words(text), tokens, strict=True)
+        ]
 
 
-def take_of(sentences: Sequence[Sentence], snr: float | None = None) -> Take:
-    audio = [sentence.samples() for sentence in sentences]
-    samples = np.concatenate(audio)
-    if snr is not None:
-        samples = with_fan(samples, snr, np.random.default_rng(len(samples)))
-    return Take(sentences, samples, np.cumsum([0, *map(len, audio)]) / RATE, new_encoder())
-
-
-def log_odds(word: Word) -> float:
-    """The greatest of its phones'; the least possible for a word that was not judged."""
-    return max((phone.audio.log_odds for phone in word.phones if phone.audio), default=-np.inf)
+def scored(word: Word, speaker: str = "", tokens: Sequence[corpus.Token] = ()) -> ScoredWord:
+    """A word whose place is in doubt is not judged."""
+    limits = shipped_calibration().audio
+    judged = word if word.confidence >= limits.least_confidence else word.unscored()
+    return ScoredWord(speaker, judged, tokens, limits.different_above)
 
 
 def is_flagged(word: Word) -> bool:
-    limits = shipped_calibration().audio
-    return word.confidence >= limits.least_confidence and log_odds(word) > limits.different_above
+    return scored(word).margin > 0
 
 
-def _share(flags: Sequence[bool]) -> str:
-    return f"{np.mean(flags):.1%}" if len(flags) else "-"
+def recording_of(sentences: Sequence[Sentence], change: Callable[[np.ndarray], np.ndarray] = np.asarray) -> Recording:
+    audio = [sentence.samples() for sentence in sentences]
+    samples = change(np.concatenate(audio)).astype(np.float32)
+    return Recording(sentences, samples, np.cumsum([0, *map(len, audio)]) / RATE, new_encoder())
 
 
-def learner_row(name: str, takes: Sequence[Take]) -> Row:
-    """A wrong word that is not found or not judged counts as missed."""
-    placed, false_flags = defaultdict(list), defaultdict(list)
-    scores, ratings, good, wrong = [], [], [], []
-    for take in takes:
-        speaker = take.sentences[0].speaker
-        for word, rated in zip(take.words(), (own for s in take.sentences for own in s.rated), strict=True):
-            sentence = np.searchsorted(take.edges, (word.start + word.end) / 2) - 1
-            placed[speaker].append(word.said and sentence == word.sentence)
-            for phone, rating in zip(word.phones, ratings_of(rated, [p.symbol for p in word.phones]), strict=True):
-                if phone.audio and np.isfinite(rating):
-                    scores.append(expit(phone.audio.log_odds))
-                    ratings.append(rating)
-            if rated.good:
-                good.append(word)
-                false_flags[speaker].append(is_flagged(word))
-            elif rated.wrong:
-                wrong.append(word)
+def learners(every: int = 1) -> Row:
+    """Each held-out speaker's 20 sentences are one recording. A wrong word that is not judged counts as missed."""
+    words, placed, marks, totals = [], [], [], corpus.raters_totals(DATA)
+    for speaker, sentences in list(corpus.by_speaker(corpus.rated_learners(DATA, held_out=True)).items())[::every]:
+        recording = recording_of(sentences)
+        own = recording.scored()
+        found = [np.searchsorted(recording.edges, (one.word.start + one.word.end) / 2) - 1 for one in own]
+        placed.append([one.word.said and at == one.word.sentence for one, at in zip(own, found, strict=True)])
+        if mark := overall(pooling.reading_of(own).tokens):
+            marks.append((mark.value, totals[speaker]))
+        words += own
+    wrong, passed = list(filter(is_wrong, words)), list(filter(is_passed, words))
     return {
-        "learners": name,
         "speakers": len(placed),
-        "words in their sentence": _share([flag for own in placed.values() for flag in own]),
-        "for the worst speaker": min(map(_share, placed.values()), key=lambda share: float(share[:-1])),
-        "phone r": f"{-np.corrcoef(scores, ratings)[0, 1]:.3f}",
-        "word AUC": f"{auc([*map(log_odds, wrong)], [*map(log_odds, good)]):.3f}",
-        "wrong words flagged": f"{_share([*map(is_flagged, wrong)])} of {len(wrong)}",
-        "or called missing": _share([not word.said for word in wrong]),
-        "good words flagged": f"{_share([*map(is_flagged, good)])} of {len(good)}",
-        "worst speaker's": "{} of {}".format(
-            *max(((sum(f), len(f)) for f in false_flags.values()), key=lambda n: n[0] / n[1])
-        ),
+        "words in their sentence": share(np.concatenate(placed)),
+        "for the worst speaker": share(min(placed, key=lambda own: float(np.mean(own)))),
+        "wrong words": len(wrong),
+        "wrong words flagged": flagged_share(wrong),
+        "passed words": len(passed),
+        "passed words flagged": flagged_share(passed),
+        "passed words flagged, for the worst": worst_speaker(passed),
+        "r of the mark": f"{pooling.correlation(marks):.3f}",
     }
 
 
-def learners() -> Iterator[Row]:
-    """Each held-out speaker's 20 sentences are one recording and one text."""
-    takes = [take_of(sentences) for sentences in corpus.learners(DATA, held_out=True).values()]
-    yield learner_row("all", takes)
-    yield learner_row("children", [take for take in takes if take.sentences[0].child])
-    yield learner_row("adults", [take for take in takes if not take.sentences[0].child])
-
-
-@cache
-def _spellings() -> dict[tuple[str, ...], str]:
-    """A word for each pronunciation, among those that have only one."""
-    plain = (word for word in dictionary() if word.isalpha() and f"{word}(2)" not in dictionary())
-    return {_unstressed(dictionary()[word].partition("#")[0].split()): word for word in plain}
-
-
-def _unstressed(labels: Sequence[str]) -> tuple[str, ...]:
-    return tuple(label.rstrip("012") for label in labels)
-
-
-def minimal_pairs(text: str) -> Iterator[tuple[str, str, str]]:
-    """Words that differ from this one by a confusion of a consonant or a stressed vowel: (word, its phone, ours)."""
-    if len(entries := listed(text)) != 1:
-        return
-    symbols = _unstressed(entries[0])
-    for index, label in enumerate(entries[0]):
-        for other in dict.fromkeys(CONFUSED[symbols[index]]) if label[-1] not in "02" else ():
-            if word := _spellings().get((*symbols[:index], other, *symbols[index + 1 :])):
-                yield word, other, symbols[index]
-
-
-def native_row(name: str, takes: Sequence[Take], most_pairs: int) -> Row:
-    """Each sentence as it is, and with one word of its text swapped for the other of a minimal pair."""
-    own: dict[str, list[bool]] = defaultdict(list)
-    caught: dict[bool, list[bool]] = {True: [], False: []}
-    named, rng = [], np.random.default_rng(0)
-    for take in takes:
-        text = parse(take.sentences[0].text)
-        own[take.sentences[0].speaker] += map(is_flagged, take.words(text))
-        swaps = [(index, *pair) for index, word in enumerate(text) for pair in minimal_pairs(word.text)]
-        for japanese in caught:
-            kind = [swap for swap in swaps if (set(swap[2:]) in JAPANESE) == japanese]
-            for index, other, _, said in (kind[chosen] for chosen in rng.permutation(len(kind))[:most_pairs]):
-                word = take.words([*text[:index], replace(text[index], text=other), *text[index + 1 :]])[index]
-                caught[japanese].append(is_flagged(word))
-                if is_flagged(word):
-                    worst = max((phone.audio for phone in word.phones if phone.audio), key=lambda e: e.log_odds)
-                    named.append({"AX": "AH"}.get(worst.instead or "", worst.instead) == said)
-    flags = [flag for speaker in own.values() for flag in speaker]
+def native_row(name: str, words: Sequence[ScoredWord]) -> Row:
+    unclear = shipped_calibration().audio.unclear_above
+    said = [word for word in words if word.word.said]
+    habits = [bool(pooling.named_habits(own, shipped_pooling())) for own in pooling.readings_of(words)]
     return {
         "natives": name,
-        "speakers": len(own),
-        "own words flagged": f"{sum(flags)} of {len(flags)} ({_share(flags)})",
-        "worst speaker's": "{} of {}".format(*max(((sum(f), len(f)) for f in own.values()), key=lambda n: n[0] / n[1])),
-        "pairs flagged: Japanese learners' contrasts": f"{_share(caught[True])} of {len(caught[True])}",
-        "other contrasts": f"{_share(caught[False])} of {len(caught[False])}",
-        "of those, phone named": _share(named),
+        "words": len(words),
+        "flagged": flagged_share(words),
+        "for the worst reader": worst_speaker(words),
+        "unclear": share([not np.isfinite(word.margin) or unclear - word.limit < word.margin <= 0 for word in said]),
+        "missing": share([not word.word.said for word in words]),
+        "readings with a habit": f"{sum(habits)} of {len(habits)}",
     }
 
 
-def natives() -> Iterator[Row]:
-    """Each sentence is a recording of its own."""
-    american = [own for speaker, own in corpus.american_natives(DATA).items() if speaker != corpus.FITTED_NATIVE]
-    yield native_row("native-audio (bdl)", [take_of([sentence]) for own in american for sentence in own], 1)
-    others = corpus.ultrasound_natives(DATA).values()
-    yield native_row("sentences, spoken", [take_of([sentence]) for own in others for sentence in own], 20)
+def native_accents(every: int = 1) -> Row:
+    text = parse(corpus.ACCENTS_TEXT)
+    readers = corpus.native_accents(DATA)[::every]
+    return native_row("native-accents", [word for reader in readers for word in recording_of([reader]).scored(text)])
 
 
-def noise(sentences: int = 20) -> Iterator[Row]:
-    """The held-out native's first sentences, with a simulated fan."""
-    own = corpus.american_natives(DATA)["bdl"][:sentences]
-    for snr in (15, 10, 5):
-        takes = [take_of([sentence], snr) for sentence in own]
-        words = [word for take in takes for word in take.words(parse(take.sentences[0].text))]
+def other_natives(sentences: int = 60) -> Iterator[Row]:
+    """The held-out American's sentences are joined in sixes, and damaged in simulated ways."""
+    clips = corpus.ultrasound_natives(DATA)
+    yield native_row("sentences, spoken", [word for clip in clips for word in recording_of([clip]).scored()])
+    americans, rng = corpus.by_speaker(corpus.american_natives(DATA)), np.random.default_rng(0)
+    talk = np.concatenate([sentence.samples() for sentence in americans["slt"][-8:]])
+    damage: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+        "as recorded": np.asarray,
+        "through a noise gate": lambda samples: augment.through_a_gate(samples, 10),
+        "with a second voice at -15 dB": lambda samples: augment.with_second_voice(samples, talk, 15),
+        "at 8 kHz": lambda samples: resample_poly(resample_poly(samples, 1, 2), 2, 1),
+        "with a fan at -15 dB": lambda samples: augment.with_fan(samples, 15, rng),
+    }
+    for name, change in damage.items():
+        sixes = (recording_of(americans["bdl"][first : first + 6], change) for first in range(0, sentences, 6))
+        yield native_row(f"bdl, {name}", [word for recording in sixes for word in recording.scored()])
+
+
+def rhymes(every: int = 1) -> Iterator[Row]:
+    """Each recording's last word as it is, and with another word of its set claimed."""
+    right, claimed, rng = defaultdict(list), defaultdict(list), np.random.default_rng(0)
+    for sentence, others in corpus.rhyming_words(DATA)[::every]:
+        recording = recording_of([sentence])
+        other = [*recording.text[:-1], Word(str(rng.choice(others)))]
+        for talker in ("all", sentence.speaker):
+            right[talker].append(recording.scored()[-1])
+            claimed[talker].append(recording.scored(other)[-1])
+    for talker, own in right.items():
         yield {
-            "speech over the fan": f"{snr} dB",
-            "words found": _share([word.said for word in words]),
-            "recordings too noisy": _share([too_noisy(take.samples) for take in takes]),
-            "words flagged": f"{sum(map(is_flagged, words))} of {len(words)}",
+            "rhyming-words": talker,
+            "words": len(own),
+            "claimed words flagged": flagged_share(claimed[talker]),
+            "right words flagged": flagged_share(own),
         }
+
+
+def katakana(name: str) -> Row:
+    """The passage by Open JTalk's voice, which training has met, though not this text. A sound counts as flagged if the
+    flag is for itself, or for + if it is for the vowel that was added."""
+    from tongue.training.speech.japanese import katakana_reading
+
+    text = parse(WOLF)
+    words = recording_of([katakana_reading([word.text for word in text], *KATAKANA_READINGS[name])]).scored(text)
+    flags = defaultdict(list)
+    for word in words:
+        tokens = pooling.reading_of([word]).tokens
+        flagged = {token.sound for token in tokens if token.margin > 0}
+        for symbol in {token.meant for token in word.tokens if token.wrong == 1 or token.meant in ("M", "N", "K", "P")}:
+            flags[symbol].append(bool(flagged & _sounds_of(symbol)))
+    found = share([word.word.said for word in words])
+    return {"katakana (simulated)": name, "words found": found, **{own: share(flags[own]) for own in KATAKANA_SOUNDS}}
+
+
+def _sounds_of(symbol: str) -> set[str]:
+    return {ipa(symbol), f"-{ipa(symbol)}"}

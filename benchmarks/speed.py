@@ -24,7 +24,7 @@ from tongue.core.paths import DEMO
 from tongue.io.audio import AUDIO_RATE, wav_bytes
 from tongue.io.files import open_recording
 from tongue.pipeline import compare, read
-from tongue.speech.wav2vec2 import fetch
+from tongue.speech.encoder import fetch
 from tongue.store.opening import open_store
 from tongue.tracking.scan import view_of
 from tongue.trajectories.mutis import fan_of, mutis_of

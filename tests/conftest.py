@@ -50,7 +50,7 @@ def school(first_school, home):
 @pytest.fixture(scope="session")
 def speech_model():
     from tongue.core.errors import TongueError
-    from tongue.speech.wav2vec2 import fetch
+    from tongue.speech.encoder import fetch
 
     try:
         return fetch()

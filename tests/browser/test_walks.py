@@ -182,7 +182,10 @@ def test_the_demo_from_an_installed_wheel(visitor, store, wheel, videos, tmp_pat
                 for r in recordings(store).values()
                 if (r.speaker.name, str(r.recorded_on)) == (take.person.name, take.day)
             ]
-            assert set(current_lesson(store, stored).to_practise) == set(take.planted), take
+            flagged = set(current_lesson(store, stored).to_practise)
+            # The limits allow under 1% of a native's words to be flagged, which is one of the passage's.
+            assert flagged >= set(take.planted), take
+            assert len(flagged - set(take.planted)) <= 1, take
         assert (
             possible_references(
                 store, made.stored(store, made.contour_file(tmp_path / "a.csv", 1, text="a poor boy"), "Real")

@@ -59,7 +59,7 @@ def test_a_vowel_added_to_a_good_consonant_counts_against_added_vowels_alone():
     word = place(Word("book", 0, 1))
     last = replace(word.phones[-1], audio=PhoneEvidence(4, None, "UW", -5, 4))
     word = Word("book", 0, 1, phones=(*word.phones[:-1], last))
-    assert phone_tokens(word, 2, 3) == [Token("k", "book", -6), Token(ADDED, "book", 3, "UW")]
+    assert phone_tokens(word, 2, 3) == [Token("k", "book", -6, None, 3), Token(ADDED, "book", 3, "UW")]
 
 
 @given(st.lists(st.floats(-30, 30), min_size=30, max_size=400), st.floats(0.1, 5))

@@ -101,3 +101,9 @@ def test_only_what_a_reference_says_in_the_same_way_is_excused(native, instead, 
     reference = Reading("native", Contours.empty(), (judged(native, None, instead).word,))
     [word] = excused([judged(2.5, None).word], [reference], -1)
     assert [phone.audio.log_odds for phone in word.phones] == [left, -30]
+
+
+def test_references_that_each_share_a_little_of_an_error_do_not_add_up_to_excuse_it():
+    references = [Reading("native", Contours.empty(), (judged(odds, None).word,)) for odds in (0, 0.5, 0, 0)]
+    [word] = excused([judged(2.5, None).word], references, -1)
+    assert word.phones[0].audio.log_odds == 1

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from benchmarks.devices import in_a_room
 from tongue.io.audio import AUDIO_RATE
 from tongue.live.pauses import LONGEST, MARGIN, PAUSE, Pauses
+from tongue.speech.encoder import STEP
 
 
 def buzz(seconds, gain=0.2):
@@ -41,7 +42,9 @@ def test_a_word_is_found_over_a_scanners_hum():
 
 def test_an_utterance_comes_with_its_margins_as_soon_as_the_pause_is_over():
     (heard,) = Pauses().hear(0, in_a_room(0.5, buzz(0.4), PAUSE + 0.01))
-    assert len(heard.samples) == round((0.4 + 2 * MARGIN) * AUDIO_RATE)
+    frame = round(STEP * AUDIO_RATE)
+    assert 0 <= round((0.4 + 2 * MARGIN) * AUDIO_RATE) - len(heard.samples) < frame
+    assert abs(heard.samples).argmax() % frame == 0
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ def test_a_moved_word_is_judged_again_by_the_audio_that_it_now_has(store):
     nudged = lesson_of(store, "Aiko")
     assert [nudged.verdict(i) for i in (shook - 1, shook, shook + 1)] == ["ok"] * 3
     assert nudged.words[: shook - 1] == found.words[: shook - 1]
-    boundaries.move_word(store, nudged, shook, word.end + 0.15, word.end + 0.45)
+    boundaries.move_word(store, nudged, shook, word.end + 0.15, word.end + 0.4)
     assert lesson_of(store, "Aiko").verdict(shook) != "ok"
     boundaries.reset_word(store, found, shook)
     assert lesson_of(store, "Aiko").comparison.words == found.comparison.words

@@ -206,3 +206,12 @@ def test_a_retake_that_runs_into_the_next_sentence_does_not_displace_it():
     text = [Word(letter, sentence=i // 4) for i, letter in enumerate("abcdefgh")]
     _, stretches = splice({1: take_of(range(8), text), 2: take_of(range(5), text)}, {1: (0, 10), 2: (0, 10)})
     assert [(s.take, list(s.words)) for s in stretches] == [(2, [0, 1, 2, 3]), (1, [4, 5, 6, 7])]
+
+
+def test_a_doubtful_word_of_a_retake_replaces_none_but_fills_a_gap():
+    text = [Word(letter) for letter in "abc"]
+    retake = [
+        replace(word, confidence=sure) for word, sure in zip(take_of(range(3), text), (0.3, 0.9, 0.3), strict=True)
+    ]
+    _, stretches = splice({1: take_of(range(2), text), 2: retake}, {1: (0, 10), 2: (0, 10)})
+    assert [(s.take, list(s.words)) for s in stretches] == [(1, [0]), (2, [1, 2])]

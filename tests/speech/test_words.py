@@ -14,9 +14,9 @@ from tongue.core.signals import Word
 from tongue.io.audio import read_audio, wav_bytes
 from tongue.io.textgrid import read_words
 from tongue.speech.align import NoSpeech, align
+from tongue.speech.encoder import RATE
 from tongue.speech.passage import WOLF, pair, parse, timed_from
 from tongue.speech.phones import place
-from tongue.speech.wav2vec2 import RATE
 
 SENTENCES = WOLF.splitlines()
 
@@ -80,7 +80,7 @@ def test_a_repeat_a_skip_and_reading_on_shift_no_word(voice):
 
 
 def test_one_sentence_of_the_passage(voice):
-    found = align(voice[0](48, 63), parse(WOLF), Path("a.wav"))
+    found = align(voice[0](48, 62), parse(WOLF), Path("a.wav"))
     assert {word.sentence for word in found if word.said} == {2}
 
 
@@ -108,4 +108,4 @@ def test_offline_the_download_fails_in_a_sentence(tmp_path):
 
 @made.needs_data
 def test_real_lessons_with_prompts_and_false_starts(speech_model):
-    assert real.same_words()["right"] >= 11
+    assert real.same_words()["right"] == 12

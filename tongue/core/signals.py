@@ -94,7 +94,7 @@ class PhoneEvidence:
     """The symbol of a vowel that was added after it."""
     replaced_log_odds: float | None = None
     added_log_odds: float | None = None
-    """The audio's log odds of the two kinds of error, of which `log_odds` is the greater."""
+    """The audio's log odds of the two kinds of error that it can name. `log_odds` is at least the greater."""
 
     def shifted(self, change: float) -> "PhoneEvidence":
         """With all its log odds moved by `change`."""

@@ -47,6 +47,9 @@ class Token(NamedTuple):
     """Its log odds of being wrong, less the limit for a flag. A teacher's decision is infinite."""
     heard: str | None = None
     """The symbol of what was said instead, or of the vowel that was added."""
+    phone_margin: float | None = None
+    """That of the phone's whole score, which also has the raters' sense of degree. It sets the mark, but no habit: it
+    is high for every sound of a garbled word."""
 
 
 @dataclass(frozen=True)
@@ -59,8 +62,10 @@ class Pooling:
     prior: tuple[float, float]
     """Of the beta distribution of learners' rates, over all sounds."""
     habit_above: float
+    habit_above_by_sound: dict[str, float]
+    """The probability from which a habit is named, and higher ones for sounds that natives vary too, such as z."""
     change_above: float
-    """Probabilities."""
+    """The probability from which a change is reported."""
     mark_slope: float
     mark_intercept: float
     mark_error: float
@@ -114,7 +119,7 @@ def phone_tokens(word: Word, index: int, margin: float, instead: str | None = No
             else Token(sound_of(phone), text, margin, audio.instead)
         ]
     shift = margin - audio.log_odds
-    tokens = [Token(sound_of(phone), text, audio.replaced_log_odds + shift, audio.instead)]
+    tokens = [Token(sound_of(phone), text, audio.replaced_log_odds + shift, audio.instead, margin)]
     if VOWELS.isdisjoint(own.symbol for own in word.phones[index : index + 2]):
         tokens.append(Token(ADDED, text, audio.added_log_odds + shift, audio.added))
     return tokens
@@ -156,7 +161,11 @@ def _diagnosis(sound: str, tokens: Sequence[Token], pooling: Pooling) -> Diagnos
         if wrong > 0.5:
             shares[token.heard] += 1
     heard = next((symbol for symbol, count in shares.items() if count > shares.total() / 2), None)
-    habit = len(tokens) >= LEAST_TOKENS and shares.total() > 1 and habitual > pooling.habit_above
+    habit = (
+        len(tokens) >= LEAST_TOKENS
+        and shares.total() > 1
+        and habitual > pooling.habit_above_by_sound.get(sound, pooling.habit_above)
+    )
     return Diagnosis(sound, heard, len(tokens), rate, min(low, rate), max(high, rate), habitual, habit)
 
 
@@ -184,7 +193,12 @@ def change(then: Sequence[Token], now: Sequence[Token], pooling: Pooling | None 
 
 def severities(tokens: Iterable[Token]) -> np.ndarray:
     """From 0 to 1 for each phone. It rises well before a flag, so that it grades an accent too."""
-    return np.asarray(expit(np.array([token.margin for token in tokens if token.sound != ADDED]) / 2))
+    margins = [
+        token.margin if token.phone_margin is None or np.isinf(token.margin) else token.phone_margin
+        for token in tokens
+        if token.sound != ADDED
+    ]
+    return np.asarray(expit(np.array(margins) / 2))
 
 
 def overall(tokens: Iterable[Token], pooling: Pooling | None = None) -> Mark | None:

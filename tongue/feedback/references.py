@@ -11,7 +11,7 @@ from tongue.core.notes import Note
 from tongue.core.numerics import mean
 from tongue.core.options import MAX_REFERENCES
 from tongue.core.reading import Reading
-from tongue.core.signals import Word
+from tongue.core.signals import Phone, Word
 from tongue.speech.passage import said_by_both
 from tongue.trajectories.results import Curves
 
@@ -43,20 +43,27 @@ def stand_ins(learner: Reading, references: Sequence[Reading]) -> list[Reading]:
 
 
 def excused(words: Sequence[Word], references: Sequence[Reading], fine_below: float) -> list[Word]:
-    """`words`, less the audio's doubt about whatever a reference says in the same way, since that is an accent."""
-    words = list(words)
+    """Lower the log odds of each substitution that a native reference also makes, since that is an accent.
+
+    The reference that makes it most clearly decides by how much: several who each share a little excuse only a little.
+    """
+    shared: dict[tuple[int, str, str | None, str | None], float] = {}
     for reference in references:
         for mine, theirs in said_by_both(words, reference.words):
-            natives = {
-                (p.symbol, p.audio.instead, p.audio.added): p.audio for p in reference.words[theirs].phones if p.audio
-            }
-            phones = list(words[mine].phones)
-            for index, phone in enumerate(phones):
-                if phone.audio and (native := natives.get((phone.symbol, phone.audio.instead, phone.audio.added))):
-                    log_odds = phone.audio.log_odds - max(0, native.log_odds - fine_below)
-                    phones[index] = replace(phone, audio=replace(phone.audio, log_odds=log_odds))
-            words[mine] = replace(words[mine], phones=tuple(phones))
-    return words
+            for phone in reference.words[theirs].phones:
+                if phone.audio:
+                    error = mine, phone.symbol, phone.audio.instead, phone.audio.added
+                    shared[error] = max(shared.get(error, 0), phone.audio.log_odds - fine_below)
+
+    def lowered(position: int, phone: Phone) -> Phone:
+        audio = phone.audio
+        excuse = audio and shared.get((position, phone.symbol, audio.instead, audio.added))
+        return replace(phone, audio=audio.shifted(-excuse)) if audio and excuse else phone
+
+    return [
+        replace(word, phones=tuple(lowered(position, phone) for phone in word.phones))
+        for position, word in enumerate(words)
+    ]
 
 
 def native_durations(learner: Reading, references: Sequence[Reading]) -> list[float | None]:

@@ -26,6 +26,8 @@ def judge(words: Sequence[Word], tongue: TongueEvidence, calibration: Calibratio
 
 def judge_word(word: Word, seen: WordEvidence, calibration: Calibration) -> Judgement:
     """One word's verdict, without advice. A word is as wrong as its worst phone."""
+    if not word.said and not word.confidence:  # it could not be read out, so it was not looked for
+        return Judgement(word, "unclear", reason="no_evidence")
     if not word.said:
         return Judgement(word, "missing", reason="not_heard")
     pairs = zip(word.phones, seen.phones or [None] * len(word.phones), strict=True)

@@ -104,10 +104,12 @@ class Journal:
         """Seconds in which audio came and no frame did."""
         return float(np.diff([0, *(packet.time for packet in self.packets()), self.duration]).max())
 
-    def add_samples(self, samples: np.ndarray) -> None:
-        """At `AUDIO_RATE`, from -1 to 1."""
+    def add_samples(self, samples: np.ndarray) -> np.ndarray:
+        """At `AUDIO_RATE`, from -1 to 1. They are given back as they will be read from the file."""
+        rounded = (samples.clip(-1, 1) * 32767).round().astype("<i2")
         with (self.folder / _SAMPLES).open("ab") as file:
-            file.write((samples.clip(-1, 1) * 32767).round().astype("<i2").tobytes())
+            file.write(rounded.tobytes())
+        return rounded / np.float32(32768)
 
     def add_packet(self, packet: Packet) -> None:
         """Its time is the take's own. The first is a keyframe."""

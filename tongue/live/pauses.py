@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tongue.io.audio import AUDIO_RATE
+from tongue.speech.encoder import STEP
 
 PAUSE = 0.35
 """Seconds of quiet that end an utterance. The closure of a slow, careful stop is shorter."""
@@ -102,9 +103,12 @@ class Pauses:
         margin = round(MARGIN / _BLOCK)
         first, last = max(0, int(loud[0]) - margin), int(loud[-1]) + 1 + margin
         samples = np.concatenate(list(self._blocks)[first:last])
-        start, end = (int(loud[0]) - first) * _BLOCK, (int(loud[-1]) + 1 - first) * _BLOCK
+        # The speech model's frames are laid from the loudest sample, so that they fall alike wherever the try began.
+        spare = int(abs(samples).argmax()) % round(STEP * AUDIO_RATE)
+        samples, origin = samples[spare:], first * _BLOCK + spare / AUDIO_RATE
+        start, end = max(0, loud[0] * _BLOCK - origin), (loud[-1] + 1) * _BLOCK - origin
         is_whole = len(levels) - _onset(levels[: loud[0] + 1] > least_level) + _LEAD_IN <= self._listened
-        return Utterance(now - (len(levels) - first) * _BLOCK, samples, start, end, is_whole)
+        return Utterance(now - len(levels) * _BLOCK + origin, samples, float(start), float(end), is_whole)
 
 
 def _onset(is_loud: np.ndarray) -> int:

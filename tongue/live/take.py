@@ -17,8 +17,8 @@ from tongue.live.journal import Journal
 from tongue.live.overlay import Overlay
 from tongue.live.pauses import Pauses
 from tongue.live.tracing import Tracing
-from tongue.speech import wav2vec2
 from tongue.speech.acoustics import new_encoder
+from tongue.speech.encoder import RATE
 from tongue.store import media
 from tongue.tracking import frame_cache
 from tongue.tracking.scan import LEAST_PRESENCE, Scan
@@ -38,7 +38,7 @@ class Take:
     def __init__(self, journal: Journal, origin: float, overlay: Overlay | None) -> None:
         self.journal, self.origin, self.encoder = journal, origin, new_encoder()
         self._overlay, self._pauses = overlay, Pauses()
-        self._resample = Resampler(AUDIO_RATE, wav2vec2.RATE)
+        self._resample = Resampler(AUDIO_RATE, RATE)
         self._samples = self._packets = 0
         self._spoken: list[float] = []
         """The moments from whose frames the view is found."""
@@ -62,7 +62,7 @@ class Take:
         gap = round((time - self.origin) * AUDIO_RATE) - self._samples
         if not self._samples or gap > DROPOUT * AUDIO_RATE:
             samples = np.pad(samples, (gap, 0)) if gap > 0 else samples[-gap:]
-        self.journal.add_samples(samples)
+        samples = self.journal.add_samples(samples)
         with (self.journal.folder / _SPEECH).open("ab") as file:
             file.write(self._resample(samples).tobytes())
         self._samples += len(samples)

@@ -17,6 +17,7 @@ from tongue.io.audio import AUDIO_RATE, Audio
 from tongue.speech import voice
 from tongue.speech.align import NoSpeech, WrongText, align
 from tongue.speech.download import NotDownloaded
+from tongue.speech.encoder import RATE
 from tongue.speech.passage import parse
 
 VOICES = ("ljspeech", "john", "kristin")
@@ -24,7 +25,6 @@ VOICES = ("ljspeech", "john", "kristin")
 Speech = tuple[np.ndarray, tuple[Word, ...]]
 """Samples at `AUDIO_RATE`, and the words with their phones' times."""
 
-_SCORERS_RATE = 16_000
 _speaking = threading.Lock()
 """A class asks for the same few words at once, and each is to be made once."""
 
@@ -79,7 +79,7 @@ def spoken(text: str, names: Sequence[str] | None = None) -> Speech | None:
 def _judged(text: str, name: str) -> tuple[Speech, list[Verdict]]:
     samples, words = voice.say(text, name)
     try:
-        heard = align(Audio(samples, AUDIO_RATE).at(_SCORERS_RATE), parse(text), Path(name), accent="american")
+        heard = align(Audio(samples, AUDIO_RATE).at(RATE), parse(text), Path(name), accent="american")
     except (NoSpeech, WrongText):
         return (samples, words), []
     return (samples, words), [judge_word(word, WordEvidence(None), shipped_calibration()).verdict for word in heard]

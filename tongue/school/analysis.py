@@ -22,7 +22,7 @@ from tongue.io.files import copy_recording, open_recording, read_overlay
 from tongue.io.recording import Recording
 from tongue.pipeline import tracked, with_words
 from tongue.speech.align import WrongText
-from tongue.speech.wav2vec2 import Encoder
+from tongue.speech.encoder import Encoder
 from tongue.speech.word_times import ScoredWords, scored_words
 from tongue.store import media
 from tongue.store.database import Store

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from tongue.core.signals import Word
+from tongue.feedback.calibration import shipped_calibration
 from tongue.speech.passage import key
 
 _MOST_OF_A_SENTENCE = 0.5
@@ -26,12 +27,15 @@ def splice(
 ) -> tuple[list[Word], list[Stretch]]:
     """The lesson's text, with no times, and the stretches in order. Both arguments are by take, the earliest first.
 
-    A later take replaces the words that it repeats. Takes in which no word was found come last, whole.
+    A later take replaces the words that it repeats, unless it is in doubt whether it does. Takes in which no word was
+    found come last, whole.
     """
     spoken = {take: own for take, own in words.items() if any(word.said for word in own)}
     text = _whole_text(list((spoken or words).values()))
     said = _without_strays(text, {take: _located(own, text) for take, own in spoken.items()})
-    takes = {position: take for take, own in said.items() for position in own}
+    takes, least = dict[int, int](), shipped_calibration().audio.least_confidence
+    for take, own in said.items():
+        takes |= {position: take for position, word in own.items() if position not in takes or word.confidence >= least}
     cuts = {take: _cuts(own, *extents[take]) for take, own in said.items()}
     stretches: list[Stretch] = []
     for position, take in sorted(takes.items()):
@@ -47,7 +51,7 @@ def splice(
 def start_of(words: Sequence[Word], text: Sequence[Word]) -> int | None:
     """Where `words` occur in `text`, together and in order; for choice, where a sentence starts."""
     run, keys = [key(word.text) for word in words], [key(word.text) for word in text]
-    starts = [i for i in range(len(keys) - len(run) + 1) if keys[i] == run[0] and keys[i : i + len(run)] == run]
+    starts = [i for i in range(len(keys) - len(run) + 1) if run and keys[i : i + len(run)] == run]
     return min(starts, key=lambda i: i > 0 and text[i - 1].sentence == text[i].sentence, default=None)
 
 

@@ -7,7 +7,7 @@ from tongue.articulation.model import shipped_model
 from tongue.core.errors import TongueError
 from tongue.core.onnx_runtime import session
 from tongue.core.phonetics import dictionary
-from tongue.speech import acoustics, scoring, wav2vec2
+from tongue.speech import acoustics, encoder, scoring, verification
 from tongue.tracking import network
 
 
@@ -15,7 +15,7 @@ def warm_up() -> None:
     """The speech model is downloaded if it has not been yet."""
     dictionary()
     shipped_model()
-    for weights in (network.WEIGHTS, wav2vec2.FRONT_END, wav2vec2.fetch(), acoustics.WEIGHTS, scoring.WEIGHTS):
+    for weights in (network.WEIGHTS, encoder.fetch(), acoustics.WEIGHTS, verification.WEIGHTS, scoring.WEIGHTS):
         session(weights)
 
 

@@ -6,9 +6,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tongue.core.options import Accent
-from tongue.core.phonetics import VOWELS
-from tongue.speech.dictionary import Entry, entries
+from tongue.core.phonetics import VOWELS, dictionary
+from tongue.speech.dictionary import Entry, entries, listed
 from tongue.speech.phones import counterparts, phones_of, symbol_of
+from tongue.speech.readings import readings
 from tongue.speech.spelling import spoken
 
 
@@ -21,6 +22,8 @@ class Slot(NamedTuple):
     stressed: bool = False
     optional: bool = False
     """Whether natives often leave it out."""
+    may_pause: bool = False
+    """Whether it ends one of several words that a token is read as."""
 
 
 Pronunciation = tuple[Slot, ...]
@@ -76,7 +79,27 @@ _REDUCED = {"AX": ("IH", "AH", "UH"), "IH": ("AX", "IY"), "IY": ("IH",), "UW": (
 
 @lru_cache(maxsize=4096)
 def pronunciations(text: str, accent: Accent = "any") -> tuple[Pronunciation, ...]:
-    """The ways to say a word that differ in which phones are meant, with the most usual first."""
+    """The ways to say a token that differ in which phones are meant, with the most usual first.
+
+    There are none if it cannot be read out.
+    """
+    ways = readings(text)
+    found = list(_of_word(text, accent)) if ways and (len(ways[0]) == 1 or text.lower() in dictionary()) else []
+    for reading in ways:
+        if len(reading) > 1:
+            words = [_of_word(word, accent) for word in reading]
+            found += [_joined([own[0] for own in words]), _joined([min(own, key=len) for own in words])]
+        elif reading != ways[0] and listed(reading[0]):
+            found += _of_word(reading[0], accent)
+    return tuple(slots for slots in dict.fromkeys(found) if slots)
+
+
+def _joined(words: Sequence[Pronunciation]) -> Pronunciation:
+    marked = [(*slots[:-1], slots[-1]._replace(may_pause=True)) for slots in words[:-1] if slots]
+    return tuple(slot for slots in (*marked, words[-1]) for slot in slots)
+
+
+def _of_word(text: str, accent: Accent) -> tuple[Pronunciation, ...]:
     american = entries(text)
     if accent == "american":
         found = american
@@ -98,6 +121,9 @@ def as_given(text: str, symbols: Sequence[str], accent: Accent = "any") -> Pronu
         labels = tuple(symbol + stress.get(i, "1") if symbol in VOWELS else symbol for i, symbol in enumerate(symbols))
         return same - abs(len(entry) - len(symbols)), labels
 
+    for own in pronunciations(text, accent):
+        if any(slot.may_pause for slot in own) and [slot.symbol for slot in own] == list(symbols):
+            return own
     labels = max(map(stressed_like, entries(text)), key=lambda found: found[0])[1]
     slots = list(_slots(labels, text, accent))
     natives = [own for own in pronunciations(text, accent) if len(own) == len(slots)]

@@ -9,21 +9,17 @@ import numpy as np
 from tongue.core.errors import BadFile, TongueError
 from tongue.core.options import Accent
 from tongue.core.signals import Progress, Word, silently
-from tongue.speech import levels
-from tongue.speech.accents import pronunciations
-from tongue.speech.acoustics import frames_of
-from tongue.speech.attempts import find_attempts, last_attempts, other_sayings, placement_confidence
+from tongue.speech import levels, verification
+from tongue.speech.accents import WEAK_WORDS, pronunciations
+from tongue.speech.acoustics import Frames, frames_of
+from tongue.speech.encoder import STEP, Encoder
 from tongue.speech.passage import other_printing
 from tongue.speech.phones import phones_of
-from tongue.speech.phrases import force_phrases
 from tongue.speech.scoring import with_evidence
-from tongue.speech.spelling import spoken
-from tongue.speech.wav2vec2 import STEP, Encoder
+from tongue.speech.search import Saying, search
 
 _LEAST_SPEECH = 4
 """In frames."""
-_WELL_MATCHED = 0.8
-"""A word that matches less may reach further than the search found."""
 
 
 class NoSpeech(BadFile):
@@ -35,12 +31,13 @@ class WrongText(BadFile):
 
 
 def check_english(words: Sequence[Word]) -> None:
-    for word in words:
-        if not spoken(word.text):
-            raise TongueError(
-                f"“{word.text[:40]}” is not in English letters, and only English can be found in the sound: "
-                "for another language, put a TextGrid beside the recording."
-            )
+    """Refuse a text of which most words cannot be read out."""
+    unreadable = [word.text for word in words if not pronunciations(word.text)]
+    if 2 * len(unreadable) > len(words):
+        raise TongueError(
+            f"“{unreadable[0][:40]}” is not in English letters, and only English can be found in the sound: "
+            "for another language, put a TextGrid beside the recording."
+        )
 
 
 def align(
@@ -61,31 +58,52 @@ def align(
     frames = None if levels.is_steady(samples) else frames_of(samples, progress, encoder)
     if frames is None or frames.is_speech.sum() < _LEAST_SPEECH:
         raise NoSpeech(path, "has no speech in its sound")
-    choices = [
-        pronunciations(word.text, accent) + (pronunciations(other, accent) if other else ())
-        for word, other in zip(words, other_printing(words), strict=True)
-    ]
-    sentences = [word.sentence for word in words]
-    attempts = find_attempts(frames, choices, sentences)
-    if not attempts and levels.too_noisy(samples):
+    found, too_noisy = place_words(frames, levels.voice(samples), words, accent), levels.too_noisy(samples)
+    if not found and too_noisy:
         raise NoSpeech(path, "is too noisy for its words to be found")
-    if not attempts:
+    if not found:
         opening = " ".join(word.text for word in words[:6]) + ("…" if len(words) > 6 else "")
         raise WrongText(path, f"is a recording of some other text: the words “{opening}” were not heard in it")
 
-    strangeness = levels.strangeness(samples, np.array([(attempt.start, attempt.end) for attempt in attempts]))
-    kept = {attempts[index].word: index for index in last_attempts(attempts, strangeness)}
-    spans = {number: (attempts[index].start, attempts[index].end) for number, index in kept.items()}
-    loose = {number for number, index in kept.items() if attempts[index].matches.mean() < _WELL_MATCHED}
-    taken = [(attempt.start, attempt.end) for attempt in other_sayings(attempts, kept)]
-    phrases = force_phrases(frames.probabilities, spans, choices, sentences, taken, loose)
-    placed = list(words)
-    for phrase in phrases:
-        for number, segments in phrase.items():
-            times = [(segment.start * STEP, segment.added_end * STEP) for segment in segments]
-            phones = phones_of(words[number].text, [segment.slot.symbol for segment in segments], times)
-            confidence = placement_confidence(kept[number], attempts, strangeness)
-            placed[number] = replace(
-                words[number], start=times[0][0], end=times[-1][1], phones=phones, confidence=confidence
-            )
-    return tuple(placed) if levels.too_noisy(samples) else with_evidence(placed, frames, phrases)
+    placed = [word if pronunciations(word.text) else replace(word, confidence=0) for word in words]
+    for number, (saying, confidence) in found.items():
+        times = [(segment.start * STEP, segment.end * STEP) for segment in saying.segments]
+        phones = phones_of(words[number].text, [segment.slot.symbol for segment in saying.segments], times)
+        word = replace(words[number], start=times[0][0], end=times[-1][1], phones=phones, confidence=confidence)
+        placed[number] = word if too_noisy else with_evidence(word, frames, saying.segments)
+    return tuple(placed)
+
+
+def find_sayings(
+    frames: Frames, voice: np.ndarray, words: Sequence[Word], accent: Accent = "any"
+) -> tuple[list[Saying], np.ndarray]:
+    """Every saying on the search's path, and the verifier's descriptions of them. `voice` is from `levels.voice`."""
+    choices = {
+        number: own + (pronunciations(other, accent) if other else ())
+        for number, (word, other) in enumerate(zip(words, other_printing(words), strict=True))
+        if (own := pronunciations(word.text, accent))
+    }
+    numbers = list(choices)
+    sizes = np.array([len(own[0]) for own in choices.values()])
+    sentences = np.array([words[number].sentence for number in numbers])
+    is_list = WEAK_WORDS.isdisjoint(word.text.lower() for word in words)
+    breaks = is_list or np.diff(sentences, prepend=-1, append=-1) != 0
+    sayings = search(frames.meant, list(choices.values()), breaks=breaks)
+    if not sayings:
+        return [], np.zeros((0, 0))
+    descriptions = verification.describe(sayings, sizes, sentences, frames.is_speech, voice)
+    return [replace(saying, word=numbers[saying.word]) for saying in sayings], descriptions
+
+
+def place_words(
+    frames: Frames, voice: np.ndarray, words: Sequence[Word], accent: Accent = "any"
+) -> dict[int, tuple[Saying, float]]:
+    """By word, the saying that counts and the confidence in it. None, unless some word is likelier than not."""
+    sayings, descriptions = find_sayings(frames, voice, words, accent)
+    if not sayings or (confidence := verification.probabilities(descriptions)).max() < 0.5:
+        return {}
+    is_speech = frames.is_speech
+    # A word with less than a frame of speech for every two phones has only been fitted into a pause.
+    confidence *= [2 * is_speech[saying.start : saying.end].sum() >= len(saying.segments) for saying in sayings]
+    kept = verification.last_sayings(np.array([saying.word for saying in sayings]), confidence)
+    return {sayings[index].word: (sayings[index], round(float(confidence[index]), 3)) for index in kept}

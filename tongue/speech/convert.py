@@ -1,4 +1,4 @@
-"""Build an 8-bit ONNX transformer from wav2vec 2.0's published weights (Baevski et al. 2020)."""
+"""Build an ONNX encoder from Whisper's published weights."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,14 +8,14 @@ import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 from safetensors.numpy import load_file
 
-HEADS, _WIDTH = 12, 768
+_HEAD_SIZE = 64
 
 
 class _Graph:
     """Collects nodes. An input is the name of an earlier output, or an array, which becomes a constant."""
 
     def __init__(self, weights: dict[str, np.ndarray]) -> None:
-        self.weights = {name.removeprefix("wav2vec2."): array for name, array in weights.items()}
+        self.weights = {name.removeprefix("model.encoder."): array for name, array in weights.items()}
         self.nodes: list[Any] = []
         self.constants: list[Any] = []
 
@@ -32,66 +32,54 @@ class _Graph:
         self.constants.append(numpy_helper.from_array(array, f"constant{len(self.constants)}"))
         return str(self.constants[-1].name)
 
-    def product(self, rows: str, matrix: np.ndarray) -> str:
-        """`rows @ matrix` in integers. Weights keep to 7 bits, which processors without VNNI need not to overflow."""
-        step = np.maximum(abs(matrix).max(axis=0), 1e-12) / 63
-        whole, scale, zero = (f"{part}{len(self.nodes)}" for part in ("whole", "scale", "zero"))
-        self.nodes.append(helper.make_node("DynamicQuantizeLinear", [rows], [whole, scale, zero]))
-        sums = self.op("MatMulInteger", whole, np.round(matrix / step).astype(np.int8), zero)
-        return self.op("Mul", self.op("Cast", sums, to=TensorProto.FLOAT), self.op("Mul", scale, step))
-
     def linear(self, rows: str, *names: str) -> str:
         """The named layers side by side."""
         matrix = np.concatenate([self.weights[f"{name}.weight"] for name in names]).T
-        bias = np.concatenate([self.weights[f"{name}.bias"] for name in names])
-        return self.op("Add", self.product(rows, matrix), bias)
+        zeros = np.zeros(matrix.shape[1] // len(names))  # the keys have no bias
+        bias = np.concatenate([self.weights.get(f"{name}.bias", zeros) for name in names])
+        return self.op("Add", self.op("MatMul", rows, matrix), bias)
 
     def layer_norm(self, rows: str, name: str) -> str:
         return self.op("LayerNormalization", rows, self.weights[f"{name}.weight"], self.weights[f"{name}.bias"])
 
 
 def convert(published: Path, layers: Sequence[int]) -> bytes:
-    """A network from the front end's `frames` to `features`, which has 768 for each of `layers`. They count from 1."""
+    """A network from `mel`, (80, 2 * frames), to `features`: the outputs of `layers` side by side, each normalized."""
     graph = _Graph(load_file(published))
-    hidden = _positions(graph, _projection(graph, "frames"))
-    kept = []
+    width = len(graph.weights["layer_norm.weight"])
+    hidden, kept = _embedding(graph, "mel"), []
     for layer in range(1, max(layers) + 1):
-        hidden = _transformer(graph, hidden, f"encoder.layers.{layer - 1}")
+        hidden = _transformer(graph, hidden, f"layers.{layer - 1}", width)
         if layer in layers:
-            kept.append(hidden)
+            kept.append(graph.op("LayerNormalization", hidden, np.ones(width)))
     graph.nodes.append(helper.make_node("Concat", kept, ["features"], axis=1))
-    frames = helper.make_tensor_value_info("frames", TensorProto.FLOAT, ["rows", None])
-    features = helper.make_tensor_value_info("features", TensorProto.FLOAT, ["rows", _WIDTH * len(layers)])
-    whole = helper.make_graph(graph.nodes, "wav2vec2", [frames], [features], graph.constants)
+    mel = helper.make_tensor_value_info("mel", TensorProto.FLOAT, [80, "columns"])
+    features = helper.make_tensor_value_info("features", TensorProto.FLOAT, ["rows", width * len(layers)])
+    whole = helper.make_graph(graph.nodes, "whisper", [mel], [features], graph.constants)
     return bytes(
         helper.make_model(whole, opset_imports=[helper.make_opsetid("", 20)], ir_version=9).SerializeToString()
     )
 
 
-def _projection(graph: _Graph, frames: str) -> str:
-    """The front end has normalized its frames already."""
-    gain, bias = (graph.weights[f"feature_projection.layer_norm.{part}"] for part in ("weight", "bias"))
-    return graph.linear(graph.op("Add", graph.op("Mul", frames, gain), bias), "feature_projection.projection")
+def _embedding(graph: _Graph, mel: str) -> str:
+    """Two convolutions, of which the second halves the frame rate, and the positions."""
+    op, hidden = graph.op, graph.op("Unsqueeze", mel, [0])
+    for name, stride in (("conv1", 1), ("conv2", 2)):
+        kernel, bias = graph.weights[f"{name}.weight"], graph.weights[f"{name}.bias"]
+        hidden = op("Gelu", op("Conv", hidden, kernel, bias, pads=[1, 1], strides=[stride]))
+    hidden = op("Transpose", op("Squeeze", hidden, [0]))
+    return op("Add", hidden, op("Slice", graph.weights["embed_positions.weight"], [0], op("Shape", hidden, end=1)))
 
 
-def _positions(graph: _Graph, hidden: str) -> str:
-    op, name = graph.op, "encoder.pos_conv_embed.conv"
-    direction, length, bias = (graph.weights[f"{name}.{part}"] for part in ("weight_v", "weight_g", "bias"))
-    kernel = length * direction / np.linalg.norm(direction, axis=(0, 1), keepdims=True)
-    channels = op("Unsqueeze", op("Transpose", hidden), [0])
-    positions = op("Transpose", op("Squeeze", op("Conv", channels, kernel, bias, group=16, pads=[64, 63]), [0]))
-    return graph.layer_norm(op("Add", hidden, op("Gelu", positions)), "encoder.layer_norm")
-
-
-def _transformer(graph: _Graph, hidden: str, name: str) -> str:
-    op, size = graph.op, _WIDTH // HEADS
-    projected = graph.linear(hidden, *(f"{name}.attention.{part}_proj" for part in "qkv"))
-    by_head = op("Transpose", op("Reshape", projected, [-1, 3, HEADS, size]), perm=[1, 2, 0, 3])
+def _transformer(graph: _Graph, hidden: str, name: str, width: int) -> str:
+    op = graph.op
+    normalized = graph.layer_norm(hidden, f"{name}.self_attn_layer_norm")
+    projected = graph.linear(normalized, *(f"{name}.self_attn.{part}_proj" for part in "qkv"))
+    by_head = op("Transpose", op("Reshape", projected, [-1, 3, width // _HEAD_SIZE, _HEAD_SIZE]), perm=[1, 2, 0, 3])
     query, key, value = (op("Gather", by_head, part) for part in range(3))
-    attention = op("Softmax", op("MatMul", op("Mul", query, size**-0.5), op("Transpose", key, perm=[0, 2, 1])))
-    attended = op("Reshape", op("Transpose", op("MatMul", attention, value), perm=[1, 0, 2]), [-1, _WIDTH])
-    hidden = op("Add", hidden, graph.linear(attended, f"{name}.attention.out_proj"))
-    hidden = graph.layer_norm(hidden, f"{name}.layer_norm")
-    wide = op("Gelu", graph.linear(hidden, f"{name}.feed_forward.intermediate_dense"))
-    hidden = op("Add", hidden, graph.linear(wide, f"{name}.feed_forward.output_dense"))
-    return graph.layer_norm(hidden, f"{name}.final_layer_norm")
+    scaled = op("Mul", query, _HEAD_SIZE**-0.5)
+    attention = op("Softmax", op("MatMul", scaled, op("Transpose", key, perm=[0, 2, 1])))
+    attended = op("Reshape", op("Transpose", op("MatMul", attention, value), perm=[1, 0, 2]), [-1, width])
+    hidden = op("Add", hidden, graph.linear(attended, f"{name}.self_attn.out_proj"))
+    wide = op("Gelu", graph.linear(graph.layer_norm(hidden, f"{name}.final_layer_norm"), f"{name}.fc1"))
+    return op("Add", hidden, graph.linear(wide, f"{name}.fc2"))

@@ -35,11 +35,13 @@ def _with_ending(stem: Entry, ending: str) -> Entry:
 def listed(text: str) -> list[Entry]:
     """A word's entries, also if it is spelled the British way or has a regular ending; empty if there are none."""
     word = spoken(text)
-    if found := _as_spelled(re.sub("[’‘ʼ´`]", "'", text.lower())) or _as_spelled(word):
+    if found := _as_spelled(re.sub("[’‘ʼ´`]", "'", text.lower())):
         return found
     if len(pieces := parts(text)) > 1:
         entries = [listed(piece) for piece in pieces]
-        return [tuple(phone for own in entries for phone in own[0])] if all(entries) else []
+        return [tuple(phone for own in entries for phone in own[0])] if all(entries) else _as_spelled(word)
+    if found := _as_spelled(word):
+        return found
     for pattern, american in _BRITISH_SPELLINGS:
         if found := _as_spelled(re.sub(pattern, american, word)):
             return found

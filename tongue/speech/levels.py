@@ -1,14 +1,17 @@
 """What loudness and pitch say about a recording, before any model hears it."""
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy.fft import irfft, rfft
 from scipy.signal import butter, sosfilt
 
-from tongue.speech.wav2vec2 import HOP, RATE
+from tongue.speech.encoder import HOP, RATE
 
 _STEADY, _NOISY = 6.0, 15.0
 """In dB of `contrast`: below the first there is only hum, hiss or a tone; below the second, words begin to be lost."""
 _MUTED = -95.0
 """In dB: a frame that a recorder or an editor has set to zero."""
+_SHORTEST_PERIOD, _LONGEST_PERIOD = RATE // 500, RATE // 70
 
 
 def loudness(samples: np.ndarray) -> np.ndarray:
@@ -38,13 +41,12 @@ def too_noisy(samples: np.ndarray) -> bool:
     return _STEADY <= contrast(samples) < _NOISY
 
 
-def strangeness(samples: np.ndarray, spans: np.ndarray) -> np.ndarray:
-    """How unlike the main speaker each (start, end) in frames is, in pitch and loudness; over 1 for a teacher."""
-    levels, voices = loudness(samples), []
-    for start, end in spans:
-        peak = start + int(levels[start:end].argmax())
-        vowel = samples[max(0, peak - 1) * HOP : (peak + 3) * HOP]
-        correlation = np.fft.irfft(abs(np.fft.rfft(vowel - vowel.mean(), 4096)) ** 1.3)
-        period = 32 + correlation[32:230].argmax()  # in samples: 70 to 500 Hz
-        voices.append((np.log2(period) / 0.6, levels[peak] / 12))
-    return np.asarray(np.linalg.norm(voices - np.median(voices, axis=0), axis=1))
+def voice(samples: np.ndarray) -> np.ndarray:
+    """(frames, 2): pitch in octaves, by autocorrelation, and level in bels. They tell a teacher from the learner."""
+    levels = loudness(samples)
+    windows = sliding_window_view(np.pad(samples, (HOP, 2 * HOP)), 3 * HOP)[::HOP][: len(levels)]
+    periods = [
+        _SHORTEST_PERIOD + irfft(abs(rfft(block, 4 * HOP)) ** 1.3)[:, _SHORTEST_PERIOD:_LONGEST_PERIOD].argmax(axis=1)
+        for block in np.array_split(windows, len(windows) // 1000 + 1)
+    ]
+    return np.column_stack([-np.log2(np.concatenate(periods)), levels / 10])

@@ -10,14 +10,23 @@ from difflib import SequenceMatcher
 from tongue.core.errors import TongueError
 from tongue.core.paths import SHIPPED
 from tongue.core.signals import Word
+from tongue.speech.dictionary import listed
+from tongue.speech.readings import ABBREVIATIONS
 
 WOLF_TITLE = "The Boy Who Cried Wolf"
 WOLF = (SHIPPED / "data" / "passages" / f"{WOLF_TITLE}.txt").read_text(encoding="utf-8").strip()
 MAX_WORDS = 1000
 MAX_LETTERS = 12 * MAX_WORDS
 
-_WORD = re.compile(r"[^\W_]+(?:(?:['’‘ʼ´`\-]|(?<=\d)[.,:](?=\d)|[\u0300-\u036f]+)[^\W_]+)*[\u0300-\u036f]*")
-_STOP = re.compile(r"(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)[.!?]+[\"”’')]*\s+|\n\s*\n")
+_LETTERS = r"[^\W_]+[\u0300-\u036f]*"
+_JOINER = r"['’‘ʼ´`\-]|(?<=\d)[.,:](?=\d)|(?<=\b[A-Za-z])\.(?=[A-Za-z]\b)|(?<=[\u0300-\u036f])"
+_WORD = re.compile(rf"(?:[$£€¥](?=\d))?{_LETTERS}(?:(?:{_JOINER}){_LETTERS})*(?:%|°[CF]?)?|[%&+=@]")
+_ABBREVIATED = "".join(rf"(?<!\b{re.escape(short)})" for short in ABBREVIATIONS)
+_STOP = re.compile(rf"{_ABBREVIATED}[.!?]+[\"”’')]*\s+|\n\s*\n", re.IGNORECASE)
+_INVISIBLE = re.compile(r"\u00ad\s*\n\s*|[\u00ad\u200b-\u200d\u2060\ufeff]")
+_BROKEN_WORD = re.compile(r"([A-Za-z]+)-[ \t\r]*\n\s*([a-z]+)")
+_CHANGE_OF_SCRIPT = re.compile(r"(?<=[A-Za-z])(?=[\u3040-\u9fff])|(?<=[\u3040-\u9fff])(?=[A-Za-z])")
+_ITEM_NUMBER = re.compile(r"^\s*(?:0\d{1,3}[.)]?[ \t]+|\d{1,4}\t\s*)(?=[^\W\d])", re.MULTILINE)
 _NUMBERING = re.compile(r"^\s*\d{1,3}[.)]\s+(?=\S)", re.MULTILINE)
 
 
@@ -26,7 +35,8 @@ def parse(text: str) -> tuple[Word, ...]:
     too_long = TongueError(f"The text is longer than the limit of {MAX_WORDS:,} words or {MAX_LETTERS:,} characters.")
     if len(text) > MAX_LETTERS:
         raise too_long
-    text = unicodedata.normalize("NFKC", text).strip()
+    text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).replace("\u2010", "-").strip()
+    text = _ITEM_NUMBER.sub("", _CHANGE_OF_SCRIPT.sub(" ", _BROKEN_WORD.sub(_mended, text)))
     if len(_NUMBERING.findall(text)) > 1:
         text = _NUMBERING.sub("", text)
     pieces = _STOP.split(text) if re.search(r"[.!?]", text) else text.splitlines()
@@ -37,6 +47,17 @@ def parse(text: str) -> tuple[Word, ...]:
     if len(words) > MAX_WORDS:
         raise too_long
     return words
+
+
+def _mended(broken: re.Match[str]) -> str:
+    """A word that a line's end has divided keeps its hyphen only if it is no word without it."""
+    whole = broken[1] + broken[2]
+    return whole if listed(whole) else f"{broken[1]}-{broken[2]}"
+
+
+def unjudged(words: Sequence[Word]) -> list[str]:
+    """The different tokens whose pronunciation is unknown, so that the audio will not judge them."""
+    return list(dict.fromkeys(word.text for word in words if not listed(word.text)))
 
 
 def other_printing(words: Sequence[Word]) -> list[str]:

@@ -1,7 +1,8 @@
 """The letters that spell each phone, and a guess at the phones of a word that no dictionary has."""
 
 import re
-import unicodedata
+
+from tongue.speech.readings import readings
 
 _TABLE = """
 CH ch tch t|SH sh tio ti ci ssi s ss ch c|TH th|DH th|NG ng n|ZH zh s si g|JH j dge dg g ge d
@@ -31,23 +32,12 @@ _CHUNK = re.compile(
 
 def spoken(text: str) -> str:
     """A word as the letters a to z, with numbers spelled out."""
-    return "".join(parts(text))
+    return re.sub("[.']", "", "".join(parts(text)))
 
 
 def parts(text: str) -> list[str]:
-    """The words that a hyphenated word or a number is read as."""
-    if any(char.isdigit() for char in text):
-        from num2words import num2words
-
-        def spell(found: re.Match[str]) -> str:
-            digits = found[1].replace(",", "")
-            if len(digits) > 12:
-                return " ".join(num2words(int(digit)) for digit in digits)
-            year = re.fullmatch(r"1[5-9]\d\d|20\d\d", found[1])
-            return str(num2words(int(digits), to="ordinal" if found[2] else "year" if year else "cardinal"))
-
-        text = re.sub(r"(\d+(?:,\d{3})*)(st|nd|rd|th)?", spell, text)
-    return re.sub(r"[^a-z -]", "", unicodedata.normalize("NFKD", text).casefold()).replace("-", " ").split()
+    """The words of a token's most usual reading."""
+    return list(next(iter(readings(text)), ()))
 
 
 def read_by_rule(letters: str) -> list[str]:

@@ -11,14 +11,14 @@ from tongue.core.options import NO_TEXT, Options
 from tongue.core.reading import Timing
 from tongue.core.signals import Progress, Word, silently
 from tongue.io.recording import Recording
-from tongue.speech import passage, wav2vec2
+from tongue.speech import passage
 from tongue.speech.acoustics import new_encoder
 from tongue.speech.align import NoSpeech, WrongText, align
 from tongue.speech.download import NotDownloaded
+from tongue.speech.encoder import RATE, Encoder
 from tongue.speech.language import ASSUMED, in_language, language_of
 from tongue.speech.levels import too_noisy
 from tongue.speech.scoring import score
-from tongue.speech.wav2vec2 import Encoder
 
 NOISY, NO_MODEL = Note("noisy_audio"), Note("no_speech_model")
 
@@ -57,7 +57,7 @@ def find_words(
     timed = passage.timed_from(words, recording.words)
     if any(word.said for word in timed):
         return in_language(timed, options.language), "textgrid"
-    samples = recording.audio(wav2vec2.RATE)
+    samples = recording.audio(RATE)
     if samples is not None and options.language != "other":
         encoder = encoder or new_encoder()
         aligned = partial(
@@ -84,7 +84,7 @@ def scored_words(
     words, timing = find_words(recording, options, progress, known, encoder)
     language = language_of(words, options.language) if timing == "textgrid" else "english"
     notes = (ASSUMED[language],) if timing == "textgrid" and options.language is None else ()
-    samples = None if timing == "none" or language == "other" else recording.audio(wav2vec2.RATE)
+    samples = None if timing == "none" or language == "other" else recording.audio(RATE)
     if samples is None:
         return ScoredWords(words, timing, notes)
     if timing == "textgrid":

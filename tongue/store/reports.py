@@ -29,7 +29,8 @@ _WORDS_WITH_REVIEWS = f"""
     FROM {_SHOWN_WORDS} JOIN word_reviews USING (recording_id, position, word)
 """
 _TOKENS = """
-    SELECT r.id, position, phone_sound, sound, word, margin, heard FROM recordings r JOIN tokens t USING (comparison_id)
+    SELECT r.id, position, phone_sound, sound, word, margin, heard, phone_margin
+    FROM recordings r JOIN tokens t USING (comparison_id)
     WHERE r.id IN (SELECT unnest(?::INTEGER[])) ORDER BY t.rowid
 """
 _SCALES = f"""
@@ -66,8 +67,8 @@ def _evidence(store: Store, numbers: tuple[int, ...]) -> dict[int, Evidence]:
         queries = _TOKENS, _WORDS_WITH_REVIEWS, _SCALES
         tokens, reviewed, scales = (connection.execute(query, [numbers]).fetchall() for query in queries)
     words = {number: defaultdict[int, WordTokens](dict) for number in numbers}
-    for number, position, phone_sound, sound, word, margin, heard in tokens:
-        words[number][position].setdefault(phone_sound, []).append(Token(sound, word, margin, heard))
+    for number, position, phone_sound, *token in tokens:
+        words[number][position].setdefault(phone_sound, []).append(Token(*token))
     for number, position, text, *columns in reviewed:
         words[number][position] = _reviewed_word(*columns).decided_tokens(words[number][position], text)
     found = dict.fromkeys(numbers, Evidence())

@@ -221,7 +221,8 @@ MIGRATIONS = [
         sound VARCHAR NOT NULL,
         word VARCHAR NOT NULL,
         margin DOUBLE NOT NULL,
-        heard VARCHAR
+        heard VARCHAR,
+        phone_margin DOUBLE
     );
     CREATE TABLE switches_on (name VARCHAR NOT NULL);
 

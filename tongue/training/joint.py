@@ -18,8 +18,8 @@ from tongue.feedback.calibration import FOLDER, Joint, Limits, save_fitted, ship
 from tongue.feedback.verdicts import tongue_support
 from tongue.io.files import open_recording
 from tongue.speech.acoustics import new_encoder
+from tongue.speech.encoder import RATE, Encoder
 from tongue.speech.scoring import score
-from tongue.speech.wav2vec2 import RATE, Encoder
 from tongue.training.articulation.corpus import load_clips
 from tongue.training.articulation.train import train
 from tongue.training.articulation.trials import claimed_trials

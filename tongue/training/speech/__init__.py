@@ -1,1 +1,1 @@
-"""Train the phone classifier and the scorer that sit on the frozen speech model, and fit their limits."""
+"""Train the recogniser, the scorer and the verifier that sit on Whisper's frozen encoder, and fit their limits."""

@@ -1,56 +1,55 @@
-"""Train the speech model's two heads, and fit the limits on their scores. See models/speech.md."""
+"""Train the speech networks in two steps, and fit the limits on their scores. See models/speech.md."""
 
+import pickle
 from pathlib import Path
 from typing import Annotated
 
-import numpy as np
 import typer
 
 from tongue.core.on_demand import ensure_torch
 from tongue.core.paths import SHIPPED, downloads
-from tongue.feedback.calibration import save_fitted
+
+app = typer.Typer(help=__doc__, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+Data = Annotated[Path, typer.Argument(help="The folder that holds rated-learners/ and the other recordings.")]
+Out = Annotated[Path | None, typer.Option(help="A folder to write to and read from, in place of the shipped models.")]
+_WORK = "speech-training.pickle"
 
 
-def main(
-    data: Annotated[Path, typer.Argument(help="The folder that holds rated-learners/ and native-audio/.")],
-    cache: Annotated[Path | None, typer.Option(help="Where 3 GB of features are kept between runs.")] = None,
-    out: Annotated[Path, typer.Option(help="The models folder to write to.")] = SHIPPED / "models",
-    classifier_epochs: float = 7,
-    scorer_epochs: int = 9,
+def _places(out: Path | None) -> tuple[Path, Path]:
+    """The models' folder, and the file that passes from the first step to the second. No two folders share that."""
+    if out is None or out.resolve() == (SHIPPED / "models").resolve():
+        return SHIPPED / "models", downloads() / _WORK
+    return out, out / _WORK
+
+
+@app.command()
+def recognisers(
+    data: Data,
+    out: Out = None,
+    share: Annotated[float, typer.Option(min=0.01, max=1, help="Of the data. Less than 1 is a trial.")] = 1,
 ) -> None:
-    """Train the phone classifier and the scorer, and fit calibration/audio.json."""
+    """Encode the recordings, align their phones, and train the recognisers."""
+    models, work = _places(out)
+    if share < 1 and work.parent != models:
+        raise typer.BadParameter("A trial must not replace the shipped models: give --out with another folder.")
     ensure_torch()
-    from tongue.speech import acoustics, likeness, scoring
-    from tongue.training.speech import classifier, export, fitting
-    from tongue.training.speech.utterances import gather, principal_components
+    from tongue.training.speech.folds import train_recognisers
 
-    typer.echo("Encoding the recordings")
-    utterances = gather(data, cache or downloads() / "speech-features")
-    projection = principal_components(utterances)
-    for utterance in utterances:
-        utterance.features = projection(utterance.features).astype(np.float16)
+    train_recognisers(data, models, work, share, typer.echo)
 
-    typer.echo("Aligning the phones and training the classifier")
-    alignments = classifier.flat_start(utterances)
-    for epochs in (classifier_epochs / 3, classifier_epochs):
-        probabilities = fitting.unheard_probabilities(utterances, alignments, epochs)
-        alignments = fitting.realigned(utterances, probabilities)
-    final = classifier.train(utterances, alignments, classifier_epochs)
 
-    heard = list(map(fitting.as_frames, utterances, probabilities))
-    prototypes = fitting.fit_prototypes(utterances, heard, alignments)
-    examples = fitting.examples_of(utterances, heard, alignments, prototypes)
-    scorers, unheard = fitting.fit_scorers(examples, scorer_epochs, typer.echo)
-    limits = fitting.fit_limits(unheard)
+@app.command()
+def scorers(data: Data, out: Out = None) -> None:
+    """Train the scorers and the verifier on the recognisers' outputs, fit the limits, and print their figures."""
+    models, work = _places(out)
+    if not work.exists():
+        raise typer.BadParameter("Run the recognisers command first, with the same --out.")
+    ensure_torch()
+    from tongue.training.speech.run import train_scorers
 
-    (out / "calibration").mkdir(parents=True, exist_ok=True)
-    export.write_classifier(projection, final, out / acoustics.WEIGHTS.name)
-    np.save(out / likeness.WEIGHTS.name, prototypes)
-    export.write_scorers(scorers, examples[0].descriptions.shape[1], out / scoring.WEIGHTS.name)
-    typer.echo(f"The learners that each scorer left out: {fitting.agreement(unheard)}")
-    save_fitted(out / "calibration" / "audio.json", limits)
-    typer.echo(limits)
+    train_scorers(data, models, pickle.loads(work.read_bytes()), typer.echo)
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    app()

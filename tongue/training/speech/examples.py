@@ -1,6 +1,6 @@
-"""The scorer's examples: real readings with their ratings, and good readings for which another phone is claimed."""
+"""The scorer's examples: real readings with their marks, and good words for which other phones are claimed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -8,176 +8,158 @@ import numpy as np
 
 from tongue.core.phonetics import VOWELS, dictionary
 from tongue.core.signals import LEFT_OUT
-from tongue.speech.accents import WEAK_WORDS, Pronunciation, as_given, pronunciations
-from tongue.speech.acoustics import Frames
+from tongue.speech.accents import WEAK_WORDS, Pronunciation, Slot, as_given, pronunciations
+from tongue.speech.acoustics import ADDED, JAPANESE, Frames
 from tongue.speech.description import describe
-from tongue.speech.forced import Segments, can_add_vowel, force
+from tongue.speech.dictionary import listed
 from tongue.speech.phones import CONFUSED, CONSONANTS
 from tongue.speech.scoring import SAID
-from tongue.speech.voice import meant
-from tongue.training.speech.utterances import Utterance
+from tongue.speech.search import Segment, can_add_vowel, force, force_word
+from tongue.training.speech.corpus import Kind, Sentence, Token, edit_alignment
 
 _PLAIN_VOWELS, _PLAIN_CONSONANTS = sorted(VOWELS - {"AX"}), sorted(CONSONANTS - {"DX"})
-JAPANESE = [set(pair.split()) for pair in ("R L", "TH S", "DH Z", "V B", "F HH", "S SH", "IH IY", "AE AH", "ER AA")]
-"""The contrasts that Japanese learners find hardest, which the Mandarin speakers' ratings say little about."""
-_CLAIM_WEIGHT, _ACCENT_WEIGHT = 0.4, 0.08
-"""The second is for the other vowels, which native accents trade among themselves, and for lost consonants."""
-_MISREAD = 0.12
-"""The share of claims that are of a wholly different word."""
+JAPANESE_CONTRASTS = [
+    set(pair.split()) for pair in ("R L", "TH S", "DH Z", "V B", "F HH", "S SH", "IH IY", "AE AH", "ER AA")
+]
+"""Those that Japanese learners find hardest, of which the other learners show few."""
 _DROPPED = ("T", "D", "S", "Z", "K", "L", "N", "P", "V", "F")
-
-
-@dataclass(frozen=True)
-class Claim:
-    """Phones that are claimed for a word, of which one was not said, or had a vowel added; or another word's."""
-
-    slots: Pronunciation
-    index: int | None
-    """None for another word, and if the word is right in some accent, so that nothing can be learnt from it."""
-    said: str
-    added: bool = False
-    unsaid: tuple[int, ...] = ()
-    """The phones of another word that are nowhere in the one that was said."""
+_CLAIMED = {"native": 0.8, "annotated": 0.3, "synthetic": 0.5}
+"""The share of each kind's good words for which something else is claimed too."""
 
 
 @dataclass(frozen=True, eq=False)
 class Example:
-    """One phrase. Every array has a row for each phone; NaN and -1 are unknown."""
+    """One word. Every array has a row for each phone; NaN and -1 are unknown."""
 
-    utterance: Utterance
+    kind: Kind
+    speaker: str
+    claimed: bool
     descriptions: np.ndarray
     wrong: np.ndarray
-    """From 0 for a rating of 2 to 1 for a rating of 0."""
+    """From 0 to 1: that the phone itself was replaced or left out."""
+    added: np.ndarray
+    """That a vowel was added after it."""
     said: np.ndarray
     """An index in `SAID`."""
-    added: np.ndarray
-    words: np.ndarray
-    """The word's index in the utterance."""
-    weights: np.ndarray
-    claimed: bool
-    """Whether any word has phones claimed for it."""
 
 
-def example(utterance: Utterance, frames: Frames, claims: dict[int, Claim], prototypes: np.ndarray) -> Example | None:
-    """As the product would see the utterance, with any accent accepted. None if it is too short for its phones."""
-    choices = [pronunciations(text) for text in utterance.texts]
-    alignment = force(
-        frames.probabilities, [(claims[n].slots,) if n in claims else own for n, own in enumerate(choices)]
-    )
-    if not alignment:
+def choices_of(sentence: Sentence) -> list[tuple[Pronunciation, ...]]:
+    """As the product would see the words, with any accent accepted. A Japanese word has the phones drawn for it."""
+    if sentence.kind != "japanese":
+        return [pronunciations(word) for word in sentence.words]
+    symbols = [token.meant for token in sentence.tokens[0] if token.meant != ADDED]
+    schwa = pronunciations("a")[0][0]
+    return [(tuple(schwa if symbol == "AX" else Slot(symbol, (symbol,), symbol in VOWELS) for symbol in symbols),)]
+
+
+def examples_of(sentence: Sentence, frames: Frames, rng: np.random.Generator) -> Iterator[Example]:
+    def example(segments: Sequence[Segment], tokens: Sequence[Token], *, claimed: bool) -> Example:
+        descriptions = describe(frames, segments).astype(np.float16)
+        labels = _labels([segment.slot for segment in segments], tokens, sentence.kind)
+        return Example(sentence.kind, sentence.speaker, claimed, descriptions, *labels)
+
+    for saying in force(frames.meant, choices_of(sentence)):
+        text, slots = sentence.words[saying.word], tuple(segment.slot for segment in saying.segments)
+        if text and not listed(text):
+            continue
+        tokens = sentence.tokens[saying.word] if sentence.tokens else [Token(s.symbol, s.symbol, 0) for s in slots]
+        yield example(saying.segments, tokens, claimed=False)
+        share = _CLAIMED.get(sentence.kind, 0) / (4 if text.lower() in WEAK_WORDS else 1)
+        claim = rng.random() < share and not any(token.wrong for token in tokens) and _claim(text, slots, rng)
+        if claim and (segments := force_word(frames.meant, [claim[0]], saying.start, saying.end)):
+            yield example(segments, claim[1], claimed=True)
+
+
+def marks_on(symbols: Sequence[str], tokens: Sequence[Token]) -> list[tuple[Token | None, Token | None]]:
+    """For each of a word's phones: its token, if the transcription has one, and that of a phone added after it."""
+    places = [index for index, token in enumerate(tokens) if token.meant != ADDED]
+    pairs = edit_alignment(symbols, [tokens[place].meant for place in places])
+    marks: list[tuple[Token | None, Token | None]] = [(None, None)] * len(symbols)
+    for index, other in pairs.items():
+        token, *later = tokens[places[other] :]
+        marks[index] = token, later[0] if later and later[0].meant == ADDED else None
+    return marks
+
+
+def _labels(slots: Sequence[Slot], tokens: Sequence[Token], kind: Kind) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """What natives say too is no error, whatever the transcription marks. Raters do not mark added vowels."""
+    wrong, added, said = np.full(len(slots), np.nan), np.full(len(slots), np.nan), np.full(len(slots), -1)
+    for index, (token, extra) in enumerate(marks_on([slot.symbol for slot in slots], tokens)):
+        if token is None:
+            continue
+        slot, heard = slots[index], JAPANESE.get(token.said or "", token.said)
+        is_native_form = token.said in slot.accepted or (token.said == LEFT_OUT and slot.optional)
+        if not (token.wrong and is_native_form):
+            wrong[index] = token.wrong
+        if heard and np.isfinite(wrong[index]):
+            said[index] = SAID.index(heard if token.wrong else slot.symbol)
+        if kind != "rated":
+            added[index] = extra is not None and JAPANESE.get(extra.said or "", extra.said) in VOWELS
+    return wrong, added, said
+
+
+Claim = tuple[Pronunciation, list[Token]]
+
+
+def _claim(text: str, slots: Pronunciation, rng: np.random.Generator) -> Claim | None:
+    """Phones that are claimed for a good word, and how they would then be transcribed."""
+    tokens = [Token(slot.symbol, slot.symbol, 0) for slot in slots]
+    changes = [_with_substitute, _with_vowel_added, _with_consonant_lost, _another_word]
+    changed = changes[rng.choice(len(changes), p=[0.72, 0.12, 0.08, 0.08])](slots, tokens, rng)
+    return changed and (as_given(text, [token.meant for token in changed if token.meant != ADDED]), changed)
+
+
+def _with_substitute(slots: Pronunciation, tokens: list[Token], rng: np.random.Generator) -> list[Token] | None:
+    index, kind = int(rng.integers(len(slots))), rng.random()
+    symbol = slots[index].symbol
+    others = CONFUSED[symbol] if kind < 0.6 else _PLAIN_VOWELS if symbol in VOWELS else _PLAIN_CONSONANTS
+    swaps = [
+        (i, b)
+        for i, a in enumerate(slots)
+        for pair in JAPANESE_CONTRASTS
+        if a.symbol in pair
+        for b in pair - {a.symbol}
+    ]
+    if swaps and kind < 0.3:
+        index, other = swaps[rng.integers(len(swaps))]
+        others = [other]
+    slot = slots[index]
+    others = [other for other in others if other not in slot.accepted]
+    if not others or slot.optional or (slot.symbol in VOWELS and not slot.stressed):
         return None
-    rows = [_labels(utterance, n, segments, claims.get(n)) for n, segments in enumerate(alignment)]
-    wrong, said, added = np.concatenate(rows).T
-    words = np.repeat(np.arange(len(alignment)), [len(segments) for segments in alignment])
-    if claims and utterance.rated:  # a learner's other words have had their say already
-        wrong[~np.isin(words, list(claims))] = np.nan
-    weights = np.concatenate([_weights(utterance, len(own), claims.get(n)) for n, own in enumerate(alignment)])
-    descriptions = describe(frames, alignment, prototypes).astype(np.float16)
-    return Example(utterance, descriptions, wrong, said.astype(int), added, words, weights, bool(claims))
+    return [*tokens[:index], Token(str(rng.choice(others)), slot.symbol, 1), *tokens[index + 1 :]]
 
 
-def _weights(utterance: Utterance, size: int, claim: Claim | None) -> np.ndarray:
-    """Each phone's say in whether it is wrong. Claims are far commoner here than errors are among good speakers."""
-    weights = np.full(size, 0.5 if utterance.kind == "synthetic" else 1.0)
-    if claim and claim.unsaid:
-        weights *= _CLAIM_WEIGHT
-    if claim and claim.index is not None:
-        pair = {claim.slots[claim.index].symbol, claim.said}
-        is_accent = claim.said == LEFT_OUT or (pair <= VOWELS and pair not in JAPANESE)
-        weights[claim.index] *= _ACCENT_WEIGHT if is_accent else _CLAIM_WEIGHT
-        if utterance.rated and pair in JAPANESE and not pair <= VOWELS:
-            weights[claim.index] *= 2  # or the raters' leniency with accented speakers would excuse these too
-        if claim.added:  # raters do not mark these at all, so only claims can teach them
-            weights[claim.index] *= 3
-    return weights
+def _with_vowel_added(slots: Pronunciation, tokens: list[Token], rng: np.random.Generator) -> list[Token] | None:
+    """An unstressed vowel that was said is not claimed."""
+    spare = [
+        index
+        for index, slot in enumerate(slots)
+        if index and slot.symbol in VOWELS and not (slot.stressed or slot.optional) and slots[index - 1].symbol != "R"
+        if can_add_vowel(slots[:index] + slots[index + 1 :], index - 1)
+    ]
+    if not spare or sum(slot.symbol in VOWELS for slot in slots) < 2:
+        return None
+    index = int(rng.choice(spare))
+    return [*tokens[:index], Token(ADDED, slots[index].symbol, 1), *tokens[index + 1 :]]
 
 
-def _labels(utterance: Utterance, number: int, segments: Segments, claim: Claim | None) -> np.ndarray:
-    """(phones, 3): wrong, said and added."""
-    wrong = np.zeros(len(segments)) if claim else 1 - utterance.ratings(number, segments) / 2
-    said = np.where(wrong == 0, [SAID.index(segment.slot.symbol) for segment in segments], -1)
-    # Raters do not mark an added vowel on any phone, so a learner's is unknown.
-    added = np.array([np.nan if utterance.rated and segment.added_end > segment.end else 0 for segment in segments])
-    if claim and claim.index is None:
-        wrong[:], said[:] = np.nan, -1
-        wrong[list(claim.unsaid)] = 1
-    elif claim:
-        wrong[claim.index], said[claim.index], added[claim.index] = 1, SAID.index(claim.said), claim.added
-    return np.column_stack([wrong, said, added])
+def _with_consonant_lost(slots: Pronunciation, tokens: list[Token], rng: np.random.Generator) -> list[Token] | None:
+    extra = str(rng.choice(_DROPPED))
+    return None if extra == slots[-1].symbol else [*tokens, Token(extra, LEFT_OUT, 1)]
 
 
-def planted(utterance: Utterance) -> dict[int, Claim]:
-    """The errors in a synthetic utterance."""
-    claims = {}
-    for number, (symbol, said) in (utterance.errors or {}).items():
-        text = utterance.texts[number]
-        symbols = [slot.symbol for slot in meant(text, utterance.speaker)]
-        slots, index = as_given(text, symbols), symbols.index(symbol)
-        added = " " in said
-        if not added and (said in slots[index].accepted or slots[index].optional):
-            claims[number] = Claim(slots, None, said)
-        else:
-            claims[number] = Claim(slots, index, said.split()[0], added)
-    return claims
-
-
-def invented(
-    utterance: Utterance, alignment: Sequence[Segments], share: float, rng: np.random.Generator
-) -> dict[int, Claim]:
-    """False claims for about `share` of the words that were said perfectly."""
-    claims = {}
-    for number, segments in enumerate(alignment):
-        text = utterance.texts[number]
-        chance = share / 4 if text.lower() in WEAK_WORDS else share
-        if rng.random() < chance and utterance.ratings(number, segments).min() == 2:
-            slots = tuple(segment.slot for segment in segments)
-            is_misread = len(slots) > 2 and rng.random() < _MISREAD
-            if claim := _another_word(slots, rng) if is_misread else _invent(text, slots, rng):
-                claims[number] = claim
-    return claims
-
-
-def _another_word(said: Pronunciation, rng: np.random.Generator) -> Claim:
-    slots = pronunciations(str(rng.choice(_words_with(min(len(said), 7) + int(rng.integers(-1, 2))))))[0]
-    heard = {symbol for slot in said for symbol in slot.accepted}
-    unsaid = tuple(index for index, slot in enumerate(slots) if heard.isdisjoint(slot.accepted) and not slot.optional)
-    return Claim(slots, None, LEFT_OUT, unsaid=unsaid)
+def _another_word(slots: Pronunciation, _tokens: list[Token], rng: np.random.Generator) -> list[Token] | None:
+    """Its phones that are nowhere in the word that was said are wrong, and the others are unknown."""
+    if len(slots) < 3:
+        return None
+    other = pronunciations(str(rng.choice(_words_with(min(len(slots), 7) + int(rng.integers(-1, 2))))))[0]
+    heard = {symbol for slot in slots for symbol in slot.accepted}
+    return [
+        Token(own.symbol, None, 1 if heard.isdisjoint(own.accepted) and not own.optional else np.nan) for own in other
+    ]
 
 
 @cache
 def _words_with(phones: int) -> np.ndarray:
     return np.array([word for word, entry in dictionary().items() if word.isalpha() and len(entry.split()) == phones])
-
-
-def _invent(text: str, slots: Pronunciation, rng: np.random.Generator) -> Claim | None:
-    symbols, kind = [slot.symbol for slot in slots], rng.random()
-    if kind < 0.1:  # a vowel that was said is not claimed, so it was added
-        spare = [
-            i
-            for i, slot in enumerate(slots)
-            if i > 1 and slot.symbol in VOWELS and not (slot.stressed or slot.optional)
-        ]
-        if spare and sum(symbol in VOWELS for symbol in symbols) > 1:
-            index = int(rng.choice(spare))
-            claimed = as_given(text, symbols[:index] + symbols[index + 1 :])
-            if can_add_vowel(claimed, index - 1) and symbols[index - 1] != "R":
-                return Claim(claimed, index - 1, symbols[index - 1], added=True)
-        return None
-    if kind < 0.16:  # a consonant is claimed that was not said
-        extra = str(rng.choice(_DROPPED))
-        claimed = as_given(text, [*symbols, extra])
-        return None if claimed[-1].optional or extra == symbols[-1] else Claim(claimed, len(symbols), LEFT_OUT)
-    index = int(rng.integers(len(slots)))
-    slot = slots[index]
-    others = CONFUSED[slot.symbol] if kind < 0.7 else _PLAIN_VOWELS if slot.symbol in VOWELS else _PLAIN_CONSONANTS
-    swaps = [(i, other) for i, own in enumerate(symbols) for pair in JAPANESE if own in pair for other in pair - {own}]
-    if swaps and kind < 0.55:
-        index, other = swaps[rng.integers(len(swaps))]
-        slot, others = slots[index], [other]
-    if not others or slot.optional or (slot.symbol in VOWELS and not slot.stressed):
-        return None
-    other = str(rng.choice(others))
-    claimed = as_given(text, [*symbols[:index], other, *symbols[index + 1 :]])
-    if set(claimed[index].accepted) & set(slot.accepted) or claimed[index].optional:
-        return None
-    return Claim(claimed, index, slot.symbol)

@@ -1,128 +1,144 @@
-"""The steps of training, in order. Each network learns from outputs on speakers that the one before it never heard."""
+"""Fit the scorers, the verifier and their limits, on the outputs of recognisers that never heard the speaker."""
 
-import zlib
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
+import torch
+from torch import nn
 
-from tongue.core.numerics import auc
+from tongue.core.signals import Word
 from tongue.feedback.calibration import AudioLimits
 from tongue.speech.acoustics import Frames
-from tongue.speech.description import CLASSES, context, in_context
-from tongue.speech.forced import force
-from tongue.speech.likeness import mean_components, with_neighbours
-from tongue.training.speech import classifier, scorer
-from tongue.training.speech.corpus import FITTED_NATIVE, RatedWord
-from tongue.training.speech.examples import Example, example, invented, planted
-from tongue.training.speech.utterances import Utterance
+from tongue.speech.description import describe
+from tongue.speech.encoder import STEP
+from tongue.speech.phones import phones_of
+from tongue.speech.scoring import evidence
+from tongue.speech.search import Saying, force
+from tongue.training.speech import scorer, verifier
+from tongue.training.speech.corpus import Sentence, Token
+from tongue.training.speech.dataset import Utterance
+from tongue.training.speech.examples import Example, choices_of, examples_of
+from tongue.training.speech.figures import ScoredWord
+from tongue.training.speech.folds import FOLDS, Fold
+from tongue.training.speech.recogniser import Ensemble
+from tongue.training.speech.splices import reading_of
 
-SCORERS = 4
-FALSE_FLAGS, FALSE_DOUBTS = 0.018, 0.05
-"""The shares of learners' good words that may be called different, and different or unclear."""
-
-_CLAIMS = {"learner": (1, 0.2), "native": (3, 0.25), "synthetic": (0, 0.0)}
-"""For each kind of utterance: how many copies get false claims, and for what share of their words."""
-
-
-def _half(utterance: Utterance) -> int:
-    if utterance.rated:
-        return zlib.crc32(utterance.speaker.encode()) % 2
-    return int(utterance.speaker in (FITTED_NATIVE, "john"))
-
-
-def unheard_probabilities(
-    utterances: Sequence[Utterance], alignments: Sequence[classifier.Alignment], epochs: float
-) -> list[np.ndarray]:
-    """Each utterance's class probabilities, from a classifier trained on the other half of the speakers."""
-    classifiers = []
-    for half in range(2):
-        others = [index for index, utterance in enumerate(utterances) if _half(utterance) != half]
-        classifiers.append(classifier.train([utterances[i] for i in others], [alignments[i] for i in others], epochs))
-    return [classifiers[_half(utterance)].probabilities(utterance.features) for utterance in utterances]
+FALSE_FLAGS, FALSE_DOUBTS = 0.008, 0.04
+"""The shares of natives' words that may be called different, and different or unclear."""
+PASSED_FLAGS = 0.046
+"""The share of the words that every rater passed that may be called different."""
+_LEAST_OFFSET, _MOST_RISE = 1.5, 0.15
+"""The second is by how much degree may raise the natives' limit, since plain substitutions must pass that limit too."""
+_LESSONS = 4500
 
 
-def realigned(utterances: Sequence[Utterance], probabilities: Sequence[np.ndarray]) -> list[classifier.Alignment]:
-    return [force(own, utterance.said) for utterance, own in zip(utterances, probabilities, strict=True)]
-
-
-def as_frames(utterance: Utterance, probabilities: np.ndarray) -> Frames:
-    return Frames(probabilities, utterance.features[:, : scorer.KEPT_COMPONENTS].astype(np.float32))
-
-
-def fit_prototypes(
-    utterances: Sequence[Utterance], heard: Sequence[Frames], alignments: Sequence[classifier.Alignment]
-) -> np.ndarray:
-    """By ridge regression, from the phones that were said well."""
-    classes, components = [], []
-    for utterance, frames, alignment in zip(utterances, heard, alignments, strict=True):
-        if segments := [segment for word in alignment for segment in word]:
-            ratings = np.concatenate([utterance.ratings(number, word) for number, word in enumerate(alignment)])
-            classes.append(with_neighbours(segments).T[ratings > classifier.WELL_RATED])
-            components.append(mean_components(frames, segments)[ratings > classifier.WELL_RATED])
-    indicators = np.eye(CLASSES, dtype=np.float32)[np.concatenate(classes)].reshape(-1, 3 * CLASSES)
-    gram = indicators.T @ indicators + 3 * np.eye(3 * CLASSES, dtype=np.float32)
-    return np.linalg.solve(gram, indicators.T @ np.concatenate(components)).reshape(3, CLASSES, -1)
-
-
-def examples_of(
-    utterances: Sequence[Utterance],
-    heard: Sequence[Frames],
-    alignments: Sequence[classifier.Alignment],
-    prototypes: np.ndarray,
-) -> list[Example]:
-    rng, examples = np.random.default_rng(0), []
-    for utterance, frames, alignment in zip(utterances, heard, alignments, strict=True):
-        copies, share = _CLAIMS[utterance.kind]
-        false_claims = [claims for _ in range(copies) if (claims := invented(utterance, alignment, share, rng))]
-        examples += [example(utterance, frames, claims, prototypes) for claims in (planted(utterance), *false_claims)]
-    return [found for found in examples if found]
-
-
-def fit_scorers(
-    examples: Sequence[Example], epochs: int, report: Callable[[str], None]
-) -> tuple[list[scorer.Scorer], list[tuple[Example, np.ndarray]]]:
-    """Scorers that each leave out a quarter of the learners, and the log odds of those whom each left out."""
-    learners = sorted({own.utterance.speaker for own in examples if own.utterance.rated})
-    scorers, unheard = [], []
-    for fold in range(SCORERS):
-        report(f"Training scorer {fold + 1} of {SCORERS}")
-        left_out = learners[fold::SCORERS]
-        scorers.append(scorer.train([own for own in examples if own.utterance.speaker not in left_out], epochs, fold))
-        unheard += [pair for speaker in left_out for pair in as_one_reading(scorers[-1], examples, speaker)]
-    return scorers, unheard
-
-
-def as_one_reading(
-    network: scorer.Scorer, examples: Sequence[Example], speaker: str
-) -> list[tuple[Example, np.ndarray]]:
-    """The log odds of each of a learner's sentences, when all of them are one recording."""
-    sentences = [own for own in examples if own.utterance.speaker == speaker and not own.claimed]
-    recording = context([own.descriptions for own in sentences])
-    return [(own, network.logits(in_context(own.descriptions, recording))[:, 0]) for own in sentences]
-
-
-def fit_limits(unheard: Sequence[tuple[Example, np.ndarray]]) -> AudioLimits:
-    """A word's log odds are the greatest of its phones'. One that more likely lies elsewhere is not judged."""
-    good = [log_odds for word, log_odds in _by_word(unheard) if word.good]
-    unclear, different = np.quantile(good, [1 - FALSE_DOUBTS, 1 - FALSE_FLAGS]).astype(float).round(3).tolist()
-    return AudioLimits(unclear_above=unclear, different_above=different, least_confidence=0.5)
-
-
-def agreement(unheard: Sequence[tuple[Example, np.ndarray]]) -> str:
-    """With the raters, as in docs/audio.md."""
-    scores, truth = np.hstack([(expit(log_odds), own.wrong) for own, log_odds in unheard])
-    r = np.corrcoef(scores[np.isfinite(truth)], truth[np.isfinite(truth)])[0, 1]
-    words = _by_word(unheard)
-    good = np.array([log_odds for word, log_odds in words if word.good])
-    wrong = np.array([log_odds for word, log_odds in words if word.wrong])
-    caught = (wrong > np.quantile(good, 0.98)).mean()
-    return f"phone r {r:.3f}, word AUC {auc(wrong, good):.3f}, {caught:.1%} of wrong words at 2% of good ones"
-
-
-def _by_word(unheard: Sequence[tuple[Example, np.ndarray]]) -> list[tuple[RatedWord, float]]:
+def examples_by_fold(folds: Sequence[Fold], rng: np.random.Generator) -> list[list[Example]]:
     return [
-        (word, log_odds[own.words == number].max())
-        for own, log_odds in unheard
-        for number, word in enumerate(own.utterance.rated)
+        [example for own in fold.left_out for example in examples_of(own.sentence, fold.recogniser.frames(own), rng)]
+        for fold in folds
     ]
+
+
+def scorers_of(examples: Sequence[Sequence[Example]]) -> list[scorer.Scorer]:
+    return [
+        scorer.train([own for other in range(FOLDS) if other != fold for own in examples[other]], fold)
+        for fold in range(FOLDS)
+    ]
+
+
+def verifier_of(folds: Sequence[Fold], share: float, rng: np.random.Generator) -> verifier.Verifier:
+    """From half of the English sentences, among which the katakana voice counts as several speakers."""
+    readings = defaultdict(list)
+    for fold in folds:
+        for number, own in enumerate(fold.left_out):
+            sentence = own.sentence
+            if len(sentence.words) > 1 and (sentence.kind == "katakana" or number % 2):
+                speaker = f"{sentence.speaker} {number % 8}" if sentence.kind == "katakana" else sentence.speaker
+                readings[sentence.kind, speaker].append(reading_of(sentence, fold.recogniser.frames(own))[:14])
+    lessons = verifier.lessons_of(readings, max(30, round(share * _LESSONS)), rng)
+    return verifier.train(
+        np.concatenate([rows for lesson in lessons if len(rows := verifier.labelled(lesson))]), seed=0
+    )
+
+
+class DescribedWord(NamedTuple):
+    sentence: Sentence
+    frames: Frames
+    saying: Saying
+    descriptions: np.ndarray
+
+    @property
+    def tokens(self) -> tuple[Token, ...]:
+        return self.sentence.tokens[self.saying.word] if self.sentence.tokens else ()
+
+
+def described(utterances: Iterable[Utterance], recognisers: Ensemble) -> list[DescribedWord]:
+    """Each sentence is aligned with its own text."""
+    heard = ((utterance.sentence, recognisers.frames(utterance)) for utterance in utterances)
+    return [
+        DescribedWord(sentence, frames, saying, describe(frames, saying.segments))
+        for sentence, frames in heard
+        for saying in force(frames.meant, choices_of(sentence))
+    ]
+
+
+def _outputs(words: Sequence[DescribedWord], network: nn.Module) -> list[np.ndarray]:
+    if not words:
+        return []
+    with torch.no_grad():
+        rows = network(torch.from_numpy(np.concatenate([word.descriptions for word in words]))).numpy()
+    return np.split(rows, np.cumsum([len(word.descriptions) for word in words])[:-1])
+
+
+def scored(words: Sequence[DescribedWord], network: nn.Module) -> list[ScoredWord]:
+    def with_evidence(word: DescribedWord, outputs: np.ndarray) -> Word:
+        text, segments = word.sentence.words[word.saying.word], word.saying.segments
+        phones = phones_of(text, [own.slot.symbol for own in segments], [(a * STEP, b * STEP) for _, a, b in segments])
+        found = [evidence(output, segment, word.frames) for output, segment in zip(outputs, segments, strict=True)]
+        return Word(text, phones=tuple(replace(phone, audio=own) for phone, own in zip(phones, found, strict=True)))
+
+    pairs = zip(words, _outputs(words, network), strict=True)
+    return [ScoredWord(word.sentence.speaker, with_evidence(word, outputs), word.tokens) for word, outputs in pairs]
+
+
+def fit_degree_offset(
+    scorers: Sequence[scorer.Scorer],
+    natives: Sequence[Sequence[DescribedWord]],
+    rated: Sequence[Sequence[DescribedWord]],
+) -> float:
+    """The highest offset at which few enough of the words that every rater passed are flagged, and the limit hardly
+    rises. All are by fold."""
+
+    def worst_phones(words: Sequence[DescribedWord], network: scorer.Scorer) -> np.ndarray:
+        """(words, 2): the log odds by degree, and by what was said."""
+        return np.array([(rows[:, 0].max(), rows[:, 1:3].max()) for rows in _outputs(words, network)]).reshape(-1, 2)
+
+    passed = [[word for word in words if not any(token.wrong for token in word.tokens)] for words in rated]
+    folds = [
+        tuple(worst_phones(words, network) for words in own)
+        for network, *own in zip(scorers, natives, passed, strict=True)
+    ]
+
+    def limits(offset: float) -> np.ndarray:
+        return np.array([np.quantile((native + (offset, 0)).max(axis=1), 1 - FALSE_FLAGS) for native, _ in folds])
+
+    def is_allowed(offset: float) -> bool:
+        scores = [(passed + (offset, 0)).max(axis=1) for _, passed in folds]
+        flagged = np.concatenate([own > limit for own, limit in zip(scores, limits(offset), strict=True)]).mean()
+        return bool(flagged <= PASSED_FLAGS and (limits(offset) - limits(0)).mean() <= _MOST_RISE)
+
+    offsets = np.arange(_LEAST_OFFSET, 4, 0.05).round(2).tolist()
+    return float(max(filter(is_allowed, offsets), default=_LEAST_OFFSET))
+
+
+def limit_for(natives: Sequence[ScoredWord], share: float) -> float:
+    """The log odds that this share of natives' words pass."""
+    return round(float(np.quantile([word.margin + word.limit for word in natives], 1 - share)), 3)
+
+
+def fit_limits(natives: Sequence[ScoredWord]) -> AudioLimits:
+    """A word that more likely lies elsewhere is not judged."""
+    return AudioLimits(limit_for(natives, FALSE_DOUBTS), limit_for(natives, FALSE_FLAGS), least_confidence=0.5)

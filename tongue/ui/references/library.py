@@ -14,6 +14,7 @@ from tongue.store.recordings import recordings
 from tongue.ui.references.pictures import show_pictures
 from tongue.ui.review.exporting import written
 from tongue.ui.shared import access
+from tongue.ui.shared.choices import point_out_unjudged
 from tongue.ui.shared.parts import confirmed, done, download, notice, reporting, text
 from tongue.ui.shared.shell import chosen, distinct, link
 
@@ -126,3 +127,4 @@ def texts_section(store: Store) -> None:
 def _show_text(title: str, words: str) -> None:
     text(title, style="advice")
     text(words if len(words) <= _OPENING else f"{words[:_OPENING]}…", style="quiet")
+    point_out_unjudged(words)

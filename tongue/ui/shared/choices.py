@@ -1,18 +1,21 @@
 """The controls for how a recording is analysed."""
 
+from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Literal
 
 import streamlit as st
 
+from tongue.core.errors import TongueError
 from tongue.core.options import ACCENTS, NO_TEXT, PRESETS, TRACKERS, Accent, Language, Options, Training
-from tongue.speech.passage import MAX_LETTERS, WOLF_TITLE
+from tongue.speech.passage import MAX_LETTERS, WOLF_TITLE, parse, unjudged
 from tongue.store.database import Store
 from tongue.store.preferences import add_text, texts
 from tongue.ui.shared.parts import notice, reporting
 
 NO_TEXT_LABEL = "None: just track it"
 
+_MOST_NAMED = 20
 _USUAL_TEXT = f"A TextGrid’s words if there is one, else {WOLF_TITLE}"
 _TYPED_TEXT = "Type or paste a text…"
 _TRACKERS = {
@@ -41,6 +44,7 @@ def text_choice(store: Store, start: str | None, key: str) -> str | None:
         return known[label]
     before = start if first == _TYPED_TEXT else ""
     typed = (st.text_area("The text", before, max_chars=MAX_LETTERS, key=f"typed-{key}") or "").strip()
+    point_out_unjudged(typed)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         title = st.text_input("A title, if you want to use it again", key=f"title-{key}")
         keeping = st.button("Keep the text", key=f"keep-{key}")
@@ -49,6 +53,14 @@ def text_choice(store: Store, start: str | None, key: str) -> str | None:
             add_text(store, title, typed)
             notice("success", "The text is now among those on offer.")
     return typed
+
+
+def point_out_unjudged(words: str) -> None:
+    """A text that cannot be used at all is refused where it is used."""
+    with suppress(TongueError):
+        if tokens := unjudged(parse(words)):
+            named = ", ".join(f"“{token}”" for token in tokens[:_MOST_NAMED]) + ("…" if tokens[_MOST_NAMED:] else "")
+            notice("info", f"Tongue does not know how these are said, so the audio will not judge them: {named}")
 
 
 def method_choices(start: Options, key: str) -> Options:

@@ -14,7 +14,7 @@ from tongue.school.importing.entries import Survey
 from tongue.school.importing.plan import job_for
 from tongue.school.importing.rows import Plan, Row
 from tongue.school.warming import warm_up_aside
-from tongue.speech import wav2vec2
+from tongue.speech import encoder
 from tongue.speech.word_times import check_text
 from tongue.store.database import Store
 from tongue.store.sets import reference_sets
@@ -27,7 +27,7 @@ from tongue.ui.upload.table import who_is_who
 
 def upload_form(store: Store, *, local: bool) -> None:
     """`local` is for a teacher at Tongue's own computer, who may name a folder on it."""
-    if wav2vec2.MODEL.ready():  # opening the page downloads nothing
+    if encoder.MODEL.ready():  # opening the page downloads nothing
         warm_up_aside()
     draft = draft_for(store, "upload")
     survey, folder = _files(draft, local)
