@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import time
 from dataclasses import replace
 from datetime import date
 
@@ -48,8 +49,15 @@ class Classroom:
 @pytest.fixture(scope="module")
 def running(tmp_path_factory):
     store = open_store(tmp_path_factory.mktemp("classroom"))
+    folder = tmp_path_factory.mktemp("files")
+    first = made.stored(store, made.contour_file(folder / "first.csv", 1), "Aiko")
     with served(store.folder) as address:
-        yield Classroom(store, address, tmp_path_factory.mktemp("files"))
+        # A server compares what it finds when it starts, which would replace verdicts that are planted meanwhile.
+        deadline = time.monotonic() + 60
+        while recording(store, first.id).comparison_id is None:
+            assert time.monotonic() < deadline
+            time.sleep(0.2)
+        yield Classroom(store, address, folder)
 
 
 @pytest.fixture

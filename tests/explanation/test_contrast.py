@@ -133,4 +133,4 @@ def test_a_real_speakers_r_claimed_as_l_is_corrected_and_their_own_sounds_are_no
     reading = clip.reading
     assert [explain(reading, sound, moves=cue_for(sound).moves).correction for sound in "rls"] == [None] * 3
     claimed = claiming(claiming(reading, tokens(reading, "L"), "HH"), tokens(reading, "R"), "L")
-    assert explain(claimed, "l", moves=cue_for("l", "R").moves).correction.move == ("tip", "forward")
+    assert explain(claimed, "l", moves=cue_for("l", "R").moves).correction.move == ("middle", "lower")

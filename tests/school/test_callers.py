@@ -1,5 +1,7 @@
 """Who a plain request comes from, and which address is printed for the class."""
 
+from types import SimpleNamespace
+
 import pytest
 from starlette.requests import HTTPConnection
 
@@ -37,7 +39,8 @@ def test_a_request_is_checked_like_a_page(store, monkeypatch):
     ],
 )
 def test_printed_links_name_a_host_on_which_tongue_listens(page, listening_on, printed, monkeypatch):
-    monkeypatch.setattr("socket.gethostname", lambda: "192.0.2.7")
+    own = [SimpleNamespace(ip=ip) for ip in ("127.0.0.1", ("fe80::1", 0, 2), "169.254.3.4", "192.0.2.7")]
+    monkeypatch.setattr("ifaddr.get_adapters", lambda: [SimpleNamespace(ips=own)])
     assert class_address(page, listening_on) == printed
 
 

@@ -1,8 +1,10 @@
 """The address at which other devices reach Tongue."""
 
 import re
-import socket
+from ipaddress import ip_address
 from urllib.parse import urlsplit
+
+import ifaddr
 
 from tongue.core.errors import TongueError
 
@@ -13,8 +15,9 @@ _LONGEST = 200
 
 
 def network_address() -> str:
-    """This computer's name on the network."""
-    return socket.gethostname()
+    """This computer's first IPv4 address on a network. Phones cannot look up its bare name."""
+    own = (ip_address(one.ip) for adapter in ifaddr.get_adapters() for one in adapter.ips if isinstance(one.ip, str))
+    return str(next((address for address in own if not address.is_loopback and not address.is_link_local), "localhost"))
 
 
 def class_address(page_url: str, listening_on: str | None) -> str:

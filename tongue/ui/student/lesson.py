@@ -60,7 +60,11 @@ class LessonView:
     def _card(self, number: int, focus: Focus) -> None:
         lesson, key = self.lesson, f"focus-{self.lesson.id}-{number}"
         with st.container(border=True, key=key):
-            st.html(markup.focus(lesson, number, focus, self.explainer.of(focus.cue.topic)))
+            st.html(markup.focus_title(lesson, number, focus))
+            # Only the first is open, so that the page stays short on a phone.
+            if number > 1 and not st.toggle(_("Show this tip"), key=f"open-{lesson.id}-{focus.sound}"):
+                return
+            st.html(markup.focus_advice(lesson, focus, self.explainer.of(focus.cue.topic)))
             st.html(listening.models(self.store, focus.cue.pair or focus.cue.words[:2]))
             attempts = [attempt for attempt in (focus.worst, focus.best) if attempt]
             # The first attempt has the model beside it.

@@ -104,11 +104,18 @@ def _added_vowels(lesson: Lesson) -> Tally:
 
 def focus(lesson: Lesson, number: int, chosen: Focus, shown: Shown | None = None) -> str:
     """One thing to work on: its name, how often it went wrong, its cue, and what the scan shows of it."""
+    return focus_title(lesson, number, chosen) + focus_advice(lesson, chosen, shown)
+
+
+def focus_title(lesson: Lesson, number: int, chosen: Focus) -> str:
     title = f'<h3 class="tongue focus"><span>{number}</span>{escape(chosen.name)}</h3>'
-    counts = count(lesson, chosen.sound) if chosen.sound else ""
+    return title + (count(lesson, chosen.sound) if chosen.sound else "")
+
+
+def focus_advice(lesson: Lesson, chosen: Focus, shown: Shown | None) -> str:
     pooled = shown is not None and shown.corrects  # then that stands in for the correction of one word
     scan = paragraphs([shown.sentence], "measured") + shown.html if shown else ""
-    return title + counts + cue(chosen.cue, lesson, None if pooled else chosen.worst) + scan
+    return cue(chosen.cue, lesson, None if pooled else chosen.worst) + scan
 
 
 def later(store: Store, lesson: Lesson, chosen: Sequence[Focus]) -> str:

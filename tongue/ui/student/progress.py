@@ -8,7 +8,7 @@ from tongue.feedback.results import Verdict
 from tongue.feedback.translation import N_, _
 from tongue.store.attempts import practice_days
 from tongue.store.database import Store
-from tongue.store.diagnoses import Progress, diagnosed, habits, progress_of
+from tongue.store.diagnoses import Progress, diagnosed, habits, pooled_with, progress_of
 from tongue.store.listening import listening_days
 from tongue.store.preferences import shows_ipa
 from tongue.store.reports import released_evidence, released_lessons, student_tallies
@@ -35,15 +35,17 @@ class History:
         self.lessons = [stored for stored in released if self.tallies[stored.id]]
         self.practice, self._with_ipa = practice_days(store, student), shows_ipa(store)
         self.listening = listening_days(store, student)
-        self.foremost = self._foremost()
+        self.foremost = self._foremost(store)
 
-    def _foremost(self) -> list[str]:
-        """Every target, the latest lesson's first habits, and the earlier habits that have changed."""
+    def _foremost(self, store: Store) -> list[str]:
+        """Every target, the habits on the latest lesson's cards, and the earlier habits that have changed."""
         targets = [sound for stored in reversed(self.lessons) for sound in stored.targets]
-        *earlier, latest = [habits(diagnosed(self.evidence[stored.id])) for stored in self.lessons] or [[]]
+        pools = [(stored, *pooled_with(store, stored)) for stored in self.lessons]
+        *earlier, latest = [habits(diagnosed(*(self.evidence[one.id] for one in pool))) for pool in pools] or [[]]
         former = dict.fromkeys(sound for own in earlier for sound in own[:MOST])
         changed = [sound for sound in former if (found := self.progress(sound)) and found.change != "unknown"]
-        return list(dict.fromkeys([*targets, *latest[:MOST], *changed]))
+        cards = list(dict.fromkeys([*(self.lessons[-1].targets if self.lessons else ()), *latest]))[:MOST]
+        return list(dict.fromkeys([*cards, *targets, *changed]))
 
     def others(self) -> list[str]:
         """The other sounds that were practised or ever flagged, and those of the usual contrasts."""
