@@ -44,11 +44,13 @@ def test_a_word_with_another_consonant_is_flagged():
     assert percent(row["right words flagged"]) <= 2
 
 
-@pytest.mark.parametrize("speed", ["slow", "fast"])
-def test_a_simulated_katakana_reading_is_flagged_for_its_own_errors(speed):
+@pytest.mark.parametrize(("speed", "least_er"), [("slow", 50), ("fast", 25)])
+def test_a_simulated_katakana_reading_is_flagged_for_its_own_errors(speed, least_er):
+    """A fast long a is mostly taken for a British ɜ."""
     row = audio.katakana(speed)
     assert percent(row["words found"]) >= 97
-    assert min(percent(row[sound]) for sound in ("R", "L", "TH", "DH", "V", "ER", "+")) > 50
+    assert min(percent(row[sound]) for sound in ("R", "L", "TH", "DH", "V", "+")) > 50
+    assert percent(row["ER"]) > least_er
     assert max(percent(row[sound]) for sound in ("M", "N", "K", "P")) <= 10
 
 

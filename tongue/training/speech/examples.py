@@ -106,7 +106,9 @@ def _claim(text: str, slots: Pronunciation, rng: np.random.Generator) -> Claim |
     tokens = [Token(slot.symbol, slot.symbol, 0) for slot in slots]
     changes = [_with_substitute, _with_vowel_added, _with_consonant_lost, _another_word]
     changed = changes[rng.choice(len(changes), p=[0.72, 0.12, 0.08, 0.08])](slots, tokens, rng)
-    return changed and (as_given(text, [token.meant for token in changed if token.meant != ADDED]), changed)
+    if changed is None:
+        return None
+    return (as_given(text, [token.meant for token in changed if token.meant != ADDED]), changed)
 
 
 def _with_substitute(slots: Pronunciation, tokens: list[Token], rng: np.random.Generator) -> list[Token] | None:
