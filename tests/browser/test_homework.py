@@ -79,7 +79,14 @@ def school_server(store, folder):
 
 def scanned(cards):
     pictures = (np.frombuffer(b64decode(data), np.uint8) for data in re.findall('png;base64,(.*?)"', cards))
-    return [cv2.QRCodeDetector().detectAndDecode(cv2.imdecode(one, cv2.IMREAD_GRAYSCALE))[0] for one in pictures]
+    return [decoded(cv2.imdecode(one, cv2.IMREAD_GRAYSCALE)) for one in pictures]
+
+
+def decoded(picture):
+    """OpenCV misses some good codes at one size or angle, so it looks at several, as a phone's camera does."""
+    sizes = (cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_NEAREST) for scale in (1, 2, 3))
+    views = (np.rot90(np.pad(one, 20, constant_values=255), turns).copy() for one in sizes for turns in range(4))
+    return next(filter(None, (cv2.QRCodeDetector().detectAndDecode(view)[0] for view in views)), "")
 
 
 def fits(page):
@@ -184,6 +191,8 @@ def test_homework_is_set_done_on_a_phone_found_on_the_roster_and_released(
         (lesson,) = recordings(store).values()
         other = visitor(links[1], PHONE)
         sees(other, "しめきり")
+        other.wait_for_function("document.cookie.includes('tongue_pass')")  # or the next page asks for the code
+        settled(other)
         for path in ("student", "practise", "review", ""):
             other.goto(f"{address}/{path}?student={aiko}&lesson={lesson.id}&recording={lesson.id}&sound=r&word=right")
             other.locator(".live").wait_for()
