@@ -31,7 +31,7 @@ def judge_try(utterance: Utterance, prompt: Prompt, accent: Accent = "any") -> T
     audio, duration = wav_for_playback(utterance.samples), len(utterance.samples) / AUDIO_RATE
     if (index := counterparts(meant, said).get(prompt.phone)) is None:  # another pronunciation, which lacks the phone
         return Try(word, min(prompt.phone, len(said) - 1), "unclear", None, None, None, audio, duration)
-    phone, others = phones[index], [*phones[:index], *phones[index + 1 :]]
-    if len(others) > 1 and all(other.score is not None and other.verdict != "ok" for other in others):
-        return None  # nothing of the word is right, so it was another
+    phone, others = phones[index], [own.audio for own in (*word.phones[:index], *word.phones[index + 1 :])]
+    if len(others) > 1 and all(audio and (audio.instead or audio.added) for audio in others):
+        return None  # something else was heard for every other phone too, so it was another word
     return Try(word, index, phone.verdict, phone.score, phone.instead, phone.added, audio, duration)
